@@ -22,6 +22,21 @@ LANE_FUNCTION vfloat from_half(vint half)
 #endif
 }
 
+/* The low 16 bits, or the high. Asking for both shares most of the work. */
+LANE_FUNCTION vfloat from_half_of(vint word, bool upper)
+{
+#if LANES == 8
+    const __m256i order = _mm256_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15, 0,
+                                           1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15),
+                  sorted =
+                      _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)word, order), 0xd8);
+    return _mm256_cvtph_ps(upper ? _mm256_extracti128_si256(sorted, 1)
+                                 : _mm256_castsi256_si128(sorted));
+#else
+    return from_half(upper ? (vint)((vuint)word >> 16) : word);
+#endif
+}
+
 #if LANES == 16
 #define X86_TO_HALF(x) _mm512_cvtps_ph(x, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)
 #elif LANES == 8

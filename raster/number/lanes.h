@@ -278,6 +278,16 @@ LANE_FUNCTION vfloat round_even(vfloat x)
 #endif
 }
 
+/* to_int(round_even(x)). */
+LANE_FUNCTION vint to_nearest_int(vfloat x)
+{
+#ifdef X86
+    return (vint)X86(cvtps_epi32)(x);
+#else
+    return to_int(round_even(x));
+#endif
+}
+
 LANE_FUNCTION vfloat round_down(vfloat x)
 {
 #ifdef X86_ROUND
@@ -351,6 +361,16 @@ LANE_FUNCTION vint permute(vint from, vint index)
     return (vint)_mm256_permutevar8x32_epi32((__m256i)from, (__m256i)index);
 #else
     return (vint){from[index[0] & 3], from[index[1] & 3], from[index[2] & 3], from[index[3] & 3]};
+#endif
+}
+
+/* Lane n takes lane index[n] of its own quarter, or four lanes, modulo 4. */
+LANE_FUNCTION vint permute_quarters(vint from, vint index)
+{
+#ifdef X86_INT
+    return (vint)X86(permutevar_ps)((vfloat)from, (X86_INT)index);
+#else
+    return permute(from, index);
 #endif
 }
 

@@ -123,6 +123,8 @@ LANE_FUNCTION vfloat decode_in(struct channel channel, vint word)
                                                  (X86_INT)splat_int(3 << channel.shift))) *
                (channel.shift < 16 ? 0x1.56ac02p-10f : 0x1.56ac02p-26f);
 #endif
+    if (channel.encoding == PLUMB_HALF)
+        return from_half_of(word, channel.shift);
     return decode(channel, code_in(channel, word));
 }
 

@@ -15,7 +15,7 @@ LANE_FUNCTION vint linear_position(struct axis axis, vfloat coordinate)
 {
     vfloat scaled =
         confine(coordinate * (float)axis.size - 0.5f, -FARTHEST_TEXEL, FARTHEST_TEXEL) * 256.0f;
-    return to_int(round_even(scaled));
+    return to_nearest_int(scaled);
 }
 
 LANE_FUNCTION vfloat between_finite(vfloat a, vfloat b, vfloat share)

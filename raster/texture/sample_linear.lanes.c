@@ -135,7 +135,14 @@ struct scatter {
     _Alignas(64) int32_t left[2][BLOCK]; /* indices, in the upper line and the lower */
     int32_t to_right[BLOCK], shares[2][BLOCK];
     uint64_t vectors, wrapped;
+    uint64_t close;    /* each four lanes lie among four words, as a stamp's rows do at 1:1 */
+    bool across, down; /* some weight along that axis is more than 0 */
 };
+
+LANE_FUNCTION vint within_quarters(vint indices)
+{
+    return indices - permute_quarters(indices, splat_int(0));
+}
 
 LANE_FUNCTION void find_scatter(const struct tap *tap, struct axis x, struct axis y,
                                 struct scatter *scatter)
@@ -143,20 +150,73 @@ LANE_FUNCTION void find_scatter(const struct tap *tap, struct axis x, struct axi
     const int stride = tap->texture->low->stride;
     const int32_t *u = tap->at[0], *v = tap->at[1];
     const size_t u_stride = (size_t)tap->stride[0], v_stride = (size_t)tap->stride[1];
-    uint64_t wrapped = 0;
+    uint64_t wrapped = 0, close = 0;
+    vint weights[2] = {{0}};
     EACH_VECTOR_OF (scatter->vectors, i) {
         const vint across = linear_position(x, load(u + i / ROW * u_stride + i % ROW)),
                    down = linear_position(y, load(v + i / ROW * v_stride + i % ROW));
         const vint left = wrap_texel(x, across >> 8),
-                   to_right = wrap_texel(x, (across >> 8) + 1) - left;
-        store_int(scatter->left[0] + i, wrap_texel(y, down >> 8) * stride + left);
-        store_int(scatter->left[1] + i, wrap_texel(y, (down >> 8) + 1) * stride + left);
+                   to_right = wrap_texel(x, (across >> 8) + 1) - left,
+                   upper = wrap_texel(y, down >> 8) * stride + left,
+                   lower = wrap_texel(y, (down >> 8) + 1) * stride + left;
+        store_int(scatter->left[0] + i, upper);
+        store_int(scatter->left[1] + i, lower);
         store_int(scatter->to_right + i, to_right);
         store(scatter->shares[0] + i, to_float(across & 255) * 0x1p-8f);
         store(scatter->shares[1] + i, to_float(down & 255) * 0x1p-8f);
+        weights[0] |= across;
+        weights[1] |= down;
         wrapped |= (uint64_t)!all_lanes(to_right == 1) << i / LANES;
+        close |= (uint64_t)all_lanes(((within_quarters(upper) | within_quarters(lower)) & ~3) == 0)
+                 << i / LANES;
     }
     scatter->wrapped = wrapped;
+    scatter->close = LANES > 4 ? close : 0;
+    scatter->across = any_lane((weights[0] & 255) != 0);
+    scatter->down = any_lane((weights[1] & 255) != 0);
+}
+
+/* The words of one line's left and right texels. */
+static void read_line(const int32_t *texels, const struct scatter *scatter, const int32_t *left,
+                      int32_t words[2][BLOCK])
+{
+    EACH_VECTOR_OF (scatter->close, i) {
+        const int32_t *places[LANES / 4];
+        for (size_t k = 0; k < LANES / 4; k++)
+            places[k] = texels + (uint32_t)left[i + 4 * k];
+        const vint order = within_quarters(load_int(left + i));
+        store_int(words[0] + i, permute_quarters(join_quarters(places, 1, 0), order));
+        store_int(words[1] + i, permute_quarters(join_quarters(places, 1, 1), order));
+    }
+    EACH_VECTOR_OF (scatter->vectors & ~scatter->close, i) {
+        vint pair[2];
+        load_pairs(texels, left + i, pair);
+        store_int(words[0] + i, pair[0]);
+        store_int(words[1] + i, pair[1]);
+    }
+    EACH_VECTOR_OF (scatter->across ? scatter->wrapped : 0, i)
+        store_int(words[1] + i,
+                  gather(texels, load_int(left + i) + load_int(scatter->to_right + i)));
+}
+
+LANE_FUNCTION void filter_words(struct sweep sweep, const struct scatter *scatter,
+                                int32_t words[2][2][BLOCK], bool across, bool down)
+{
+    EACH_VECTOR_OF (scatter->vectors, i) {
+        const vfloat right = load(scatter->shares[0] + i), lower = load(scatter->shares[1] + i);
+        vfloat lines[2][4] = {{{0}}};
+#pragma GCC unroll 2
+        for (int line = 0; line <= down; line++) {
+            const vint a = load_int(words[line][0] + i), b = load_int(words[line][1] + i);
+            EACH_RESULT (sweep, n)
+                lines[line][n] = across ? between_codes(sweep, decode_nth(sweep, n, a),
+                                                        decode_nth(sweep, n, b), right)
+                                        : decode_nth(sweep, n, a);
+        }
+        EACH_RESULT (sweep, n)
+            store(sweep.results[n] + i,
+                  down ? between_codes(sweep, lines[0][n], lines[1][n], lower) : lines[0][n]);
+    }
 }
 
 LANE_FUNCTION void filter_scatter(struct sweep sweep, const struct plumb_image *image,
@@ -164,28 +224,16 @@ LANE_FUNCTION void filter_scatter(struct sweep sweep, const struct plumb_image *
 {
     const int32_t *texels = (const int32_t *)plumb_image_row(image, sweep.first.plane, 0);
     _Alignas(64) int32_t words[2][2][BLOCK];
-    EACH_VECTOR_OF (scatter->vectors, i) {
-#pragma GCC unroll 2
-        for (int line = 0; line < 2; line++) {
-            vint pair[2];
-            load_pairs(texels, scatter->left[line] + i, pair);
-            store_int(words[line][0] + i, pair[0]);
-            store_int(words[line][1] + i, pair[1]);
-        }
-    }
-    EACH_VECTOR_OF (scatter->wrapped, i)
-        for (int line = 0; line < 2; line++)
-            store_int(words[line][1] + i, gather(texels, load_int(scatter->left[line] + i) +
-                                                             load_int(scatter->to_right + i)));
-    EACH_VECTOR_OF (scatter->vectors, i) {
-        const vfloat across = load(scatter->shares[0] + i), down = load(scatter->shares[1] + i);
-#define LINE(line)                                                           \
-    between_codes(sweep, decode_nth(sweep, n, load_int(words[line][0] + i)), \
-                  decode_nth(sweep, n, load_int(words[line][1] + i)), across)
-        EACH_RESULT (sweep, n)
-            store(sweep.results[n] + i, between_codes(sweep, LINE(0), LINE(1), down));
-#undef LINE
-    }
+    for (int line = 0; line <= scatter->down; line++)
+        read_line(texels, scatter, scatter->left[line], words[line]);
+    if (scatter->across && scatter->down)
+        filter_words(sweep, scatter, words, true, true);
+    else if (scatter->across)
+        filter_words(sweep, scatter, words, true, false);
+    else if (scatter->down)
+        filter_words(sweep, scatter, words, false, true);
+    else
+        filter_words(sweep, scatter, words, false, false);
 }
 
 static void sample_scattered(const struct tap *tap)

@@ -14,7 +14,9 @@ vfloat LEVEL(logarithm)(vfloat x);
 vfloat LEVEL(power)(vfloat x, vfloat y); /* NaN for x < 0, and for 0 to the power 0 */
 vfloat LEVEL(arctangent)(vfloat y, vfloat x);
 
-/* The power for a set of a block's vectors. The strides are from one row to the next. */
+/* The same for a set of a block's vectors. The strides are from one row to the next. */
+typedef void block_function(uint64_t vectors, int32_t *results, const int32_t *x, size_t stride);
+block_function LEVEL(sines), LEVEL(cosines), LEVEL(exponentials), LEVEL(logarithms);
 void LEVEL(powers)(uint64_t vectors, int32_t *results, const int32_t *x, size_t x_stride,
                    const int32_t *y, size_t y_stride);
 

@@ -1,6 +1,7 @@
 #include "number/maths.h"
 
 #include "number/quick_maths.h"
+#include "number/quick_root.h"
 
 /* Adding and then subtracting this rounds a double to a whole number. */
 #define ROUNDER 0x1.8p52
@@ -42,36 +43,44 @@ static double reduce_large(float x, unsigned quarters)
 }
 
 /* sin(x + quarters * pi / 2), for 0 or 1 quarters. */
-LANE_FUNCTION vfloat shifted_sine(vfloat x, unsigned quarters)
+static __attribute__((noinline)) vfloat plain_sine(vfloat x, unsigned quarters)
 {
-    static const double series[] = {1.0,          -1.0 / 6,        1.0 / 120,         -1.0 / 5040,
-                                    1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800.0};
-    /* pi / 2 in two parts; the first has 33 bits, so its multiples up to 2^20 are exact. */
-    const double head = 0x1.921fb544p0, tail = 0x1.0b4611a626331p-34;
-
     vint small = magnitude(x) < 0x1p20f, finite = magnitude(x) < INFINITY;
     vdouble angle = to_double(pick(small, x, splat(0)));
     vdouble half_turns = (angle * (1 / PI) + (0.5 * quarters) + ROUNDER) - ROUNDER;
     vdouble steps = half_turns * 2.0 - (double)quarters;
-    vdouble r = (angle - steps * head) - steps * tail;
+    vdouble r = (angle - steps * QUARTER_TURN_HEAD) - steps * QUARTER_TURN_TAIL;
     for (unsigned large = mask_bits(finite & ~small); large; large &= large - 1)
         r[__builtin_ctz(large)] = reduce_large(x[__builtin_ctz(large)], quarters);
 
     vdouble square = r * r;
     vuint odd = (vuint) __builtin_convertvector(half_turns, vint) << 31;
-    vfloat result = (vfloat)((vuint)from_double(r * POLYNOMIAL(square, series)) ^ odd);
+    vfloat result = (vfloat)((vuint)from_double(r * POLYNOMIAL(square, sine_series)) ^ odd);
     return pick(finite, result, splat(NAN));
 }
 
-vfloat LEVEL(sine)(vfloat x)
+LANE_FUNCTION vfloat shifted_sine(vfloat x, unsigned quarters)
 {
-    return shifted_sine(x, 0);
+    vfloat quick;
+    return quick_sine(x, quarters, &quick) == ALL_LANES ? quick : plain_sine(x, quarters);
 }
 
-vfloat LEVEL(cosine)(vfloat x)
-{
-    return shifted_sine(x, 1);
-}
+/* Defines a function for one vector and for a block, where the work of several vectors overlaps. */
+#define ELEMENTARY(name, of_x)                                                                 \
+    vfloat LEVEL(name)(vfloat x)                                                               \
+    {                                                                                          \
+        return of_x;                                                                           \
+    }                                                                                          \
+    void LEVEL(name##s)(uint64_t vectors, int32_t * results, const int32_t *xs, size_t stride) \
+    {                                                                                          \
+        EACH_VECTOR_OF (vectors, i) {                                                          \
+            const vfloat x = load(xs + i / ROW * stride + i % ROW);                            \
+            store(results + i, of_x);                                                          \
+        }                                                                                      \
+    }
+
+ELEMENTARY(sine, shifted_sine(x, 0))
+ELEMENTARY(cosine, shifted_sine(x, 1))
 
 LANE_FUNCTION vfloat two_to_the(const vdouble *x)
 {
@@ -86,11 +95,19 @@ LANE_FUNCTION vfloat two_to_the(const vdouble *x)
     return pick(rough > 160.0f, splat(INFINITY), pick(rough < -160.0f, splat(0), result));
 }
 
-vfloat LEVEL(exponential)(vfloat x)
+static __attribute__((noinline)) vfloat plain_exponential(vfloat x)
 {
     vdouble wide = to_double(x);
     return two_to_the(&wide);
 }
+
+LANE_FUNCTION vfloat exponential_of(vfloat x)
+{
+    vfloat quick;
+    return quick_exponential(x, &quick) == ALL_LANES ? quick : plain_exponential(x);
+}
+
+ELEMENTARY(exponential, exponential_of(x))
 
 /* With x = m 2^e and m within a factor of sqrt 2 of 1, ln m = 2 atanh((m - 1) / (m + 1)). */
 LANE_FUNCTION vdouble wide_logarithm(vfloat x)
@@ -106,11 +123,18 @@ LANE_FUNCTION vdouble wide_logarithm(vfloat x)
     return s * POLYNOMIAL(square, logarithm_series) * (2 / LN2) + to_double(exponent);
 }
 
-vfloat LEVEL(logarithm)(vfloat x)
+static __attribute__((noinline)) vfloat plain_logarithm(vfloat x)
+{
+    return from_double(wide_logarithm(x));
+}
+
+LANE_FUNCTION vfloat logarithm_of(vfloat x)
 {
     vfloat quick;
-    return quick_logarithm(x, &quick) == ALL_LANES ? quick : from_double(wide_logarithm(x));
+    return quick_logarithm(x, &quick) == ALL_LANES ? quick : plain_logarithm(x);
 }
+
+ELEMENTARY(logarithm, logarithm_of(x))
 
 /* The commonest powers take one correctly rounded operation, and so does a base of 0. */
 LANE_FUNCTION vint is_brief(vfloat x, vfloat y)
@@ -150,6 +174,64 @@ vfloat LEVEL(power)(vfloat x, vfloat y)
     return finish_power(x, y, &exponent);
 }
 
+#ifdef X86_INT
+/* Each entry of `to` is a base to the power y. Halving the exponent's fraction makes the series
+ * good to 2^-40. */
+static void tabulate_powers(const float bases[ROW], double y, float to[2][ROW])
+{
+    EACH_VECTOR (lane) {
+        const vdouble exponent = wide_logarithm(load(bases + lane)) * y;
+        const vfloat whole = round_even(from_double(exponent));
+        const vdouble r = (exponent - to_double(whole)) * (LN2 / 2),
+                      root = POLYNOMIAL(r, exponential_series),
+                      power = root * root * to_double((vfloat)((to_int(whole) + 127) << 23));
+        const vfloat parts[2] = {from_double(power),
+                                 from_double(power - to_double(from_double(power)))};
+        for (int i = 0; i < 2; i++)
+            memcpy(to[i] + lane, &parts[i], sizeof parts[i]);
+    }
+}
+
+/* A frame has one gamma, so each thread keeps the last tables that it made. */
+static const struct root_tables *root_tables_for(float y)
+{
+    static _Thread_local struct root_tables tables;
+    if (tables.binomials[1] == y)
+        return &tables;
+    float octaves[ROOT_OCTAVES];
+    for (int i = 0; i < ROOT_OCTAVES; i++)
+        octaves[i] = float_of((127 + LEAST_ROOT_OCTAVE + i) << 23);
+    tabulate_powers(octaves, y, tables.octaves);
+    tabulate_powers(root_reciprocals, -y, tables.eighths);
+    double binomial = 1;
+    for (int i = 1; i < ROOT_TERMS; i++)
+        tables.binomials[i] = (float)(binomial *= ((double)y - (i - 1)) / i);
+    return &tables;
+}
+
+/* Takes the quick way if the row `y` is one number that has it. Returns the vectors that are left.
+ */
+static uint64_t quick_roots(uint64_t vectors, int32_t *results, const int32_t *x, size_t stride,
+                            const int32_t *y)
+{
+    const float first = float_of(*y);
+    EACH_VECTOR (lane)
+        if (!all_lanes(load(y + lane) == first) || !(first > 0x1p-8f && first < 1) || first == 0.5f)
+            return vectors;
+    const struct root_tables tables = *root_tables_for(first);
+    uint64_t left = 0;
+    EACH_VECTOR_OF (vectors, i) {
+        vfloat root;
+        _Alignas(64) int32_t unsure[LANES];
+        const bool sure =
+            quick_root(&tables, load(x + i / ROW * stride + i % ROW), &root) == ALL_LANES;
+        store(sure ? results + i : unsure, root); /* the results may be in place of x */
+        left |= (uint64_t)!sure << i / LANES;
+    }
+    return left;
+}
+#endif
+
 /* One vector's work is one long chain, too long for the processor to start on the next. */
 void LEVEL(powers)(uint64_t vectors, int32_t *results, const int32_t *x, size_t x_stride,
                    const int32_t *y, size_t y_stride)
@@ -157,6 +239,10 @@ void LEVEL(powers)(uint64_t vectors, int32_t *results, const int32_t *x, size_t 
 #define OPERANDS(i) \
     load(x + (i) / ROW * x_stride + (i) % ROW), load(y + (i) / ROW * y_stride + (i) % ROW)
     struct quick_exponent exponents[BLOCK / LANES];
+#ifdef X86_INT
+    if (y_stride == 0)
+        vectors = quick_roots(vectors, results, x, x_stride, y);
+#endif
     uint64_t brief = 0;
     EACH_VECTOR_OF (vectors, i)
         brief |= (uint64_t)all_lanes(is_brief(OPERANDS(i))) << i / LANES;

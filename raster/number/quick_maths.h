@@ -1,17 +1,22 @@
-/* Shortcuts to the logarithm and the power of maths.lanes.c, for machines that fuse a product and a
- * sum. They add up the same series, in half the instructions and with other roundings. Those can
- * change the float only if the double is next to a tie, so each says which lanes it is sure of. */
+/* Shortcuts to the functions of maths.lanes.c, for machines that fuse a product and a sum. They add
+ * up the same series, in half the instructions and with other roundings. Those can change the float
+ * only if the double is next to a tie, so each says which lanes it is sure of. */
 #ifndef PLUMB_NUMBER_QUICK_MATHS_H
 #define PLUMB_NUMBER_QUICK_MATHS_H
 
-#include "number/lanes.h"
+#include "number/maths.h"
 
 #define LN2 0.69314718055994530942
+/* pi / 2 in two parts; the first has 33 bits, so its multiples up to 2^20 are exact. */
+#define QUARTER_TURN_HEAD 0x1.921fb544p0
+#define QUARTER_TURN_TAIL 0x1.0b4611a626331p-34
 
 static const double exponential_series[] = {1.0,       1.0,       1.0 / 2,    1.0 / 6,    1.0 / 24,
                                             1.0 / 120, 1.0 / 720, 1.0 / 5040, 1.0 / 40320};
 static const double logarithm_series[] = {1.0,     1.0 / 3,  1.0 / 5,  1.0 / 7,
                                           1.0 / 9, 1.0 / 11, 1.0 / 13, 1.0 / 15};
+static const double sine_series[] = {1.0,          -1.0 / 6,        1.0 / 120,         -1.0 / 5040,
+                                     1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800.0};
 enum { ROOT_HALF_BITS = 0x3f3504f3 };
 
 #ifdef X86_INT
@@ -80,6 +85,38 @@ LANE_FUNCTION unsigned quick_logarithm(vfloat x, vfloat *result)
     return is_near_tie(wide) ? 0 : mask_bits(is_positive_normal(x));
 }
 
+/* Floats count the half turns. Where that gives one more than doubles do, the sine rounds to 1. */
+LANE_FUNCTION unsigned quick_sine(vfloat x, unsigned quarters, vfloat *result)
+{
+    const vint small = magnitude(x) < 1024.0f;
+    const vfloat half_turns = round_even(fused((vfloat)((vint)x & small), splat((float)(1 / PI)),
+                                               splat(0.5f * (float)quarters))),
+                 steps = fused(half_turns, splat(2), splat(0.0f - (float)quarters));
+    vpart wide[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const vpart taken = part_of_lanes(steps, i),
+                    r = X86(fnmadd_pd)(taken, X86(set1_pd)(QUARTER_TURN_TAIL),
+                                       X86(fnmadd_pd)(taken, X86(set1_pd)(QUARTER_TURN_HEAD),
+                                                      part_of_lanes(x, i)));
+        wide[i] = r * fused_series(r * r, sine_series, 7);
+    }
+    *result = (vfloat)((vuint)join_parts(wide) ^ (vuint)to_int(half_turns) << 31);
+    return is_near_tie(wide) ? 0 : mask_bits(small);
+}
+
+LANE_FUNCTION unsigned quick_exponential(vfloat x, vfloat *result)
+{
+    const vfloat whole = round_even(confine(x, -125, 126)), rest = x - whole;
+    vpart wide[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++)
+        wide[i] = fused_series(part_of_lanes(rest, i) * LN2, exponential_series, 9);
+    const vint vanishes = x < -161.0f;
+    *result = (vfloat)(((vuint)join_parts(wide) + ((vuint)to_int(whole) << 23)) & ~(vuint)vanishes);
+    return is_near_tie(wide) ? 0 : mask_bits((magnitude(x) <= 125.0f) | vanishes);
+}
+
 /* A power comes in two stages, and this passes from one to the other. */
 struct quick_exponent {
     vpart wide[2];
@@ -105,12 +142,23 @@ LANE_FUNCTION unsigned quick_power(vfloat x, const struct quick_exponent *expone
     *result = (vfloat)(((vuint)join_parts(wide) + ((vuint)to_int(whole) << 23)) & ~(vuint)vanishes);
     return is_near_tie(wide) ? 0 : mask_bits(is_positive_normal(x) & (fits | vanishes));
 }
-#else
+#else /* none is sure of any lane */
 LANE_FUNCTION unsigned quick_logarithm(vfloat x, vfloat *result)
 {
     *result = splat(0);
     (void)x;
     return 0;
+}
+
+LANE_FUNCTION unsigned quick_exponential(vfloat x, vfloat *result)
+{
+    return quick_logarithm(x, result);
+}
+
+LANE_FUNCTION unsigned quick_sine(vfloat x, unsigned quarters, vfloat *result)
+{
+    (void)quarters;
+    return quick_logarithm(x, result);
 }
 
 struct quick_exponent {

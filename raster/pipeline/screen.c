@@ -9,10 +9,14 @@
 static int plan_surveys(struct screen_work *work)
 {
     const struct step *steps = work->squares.steps.data;
-    for (int i = 0; i < work->squares.step_count; i++)
-        for (int channel = 0; steps[i].op == PLUMB_OP_SAMPLE && channel < 4; channel++)
-            if (steps[i].results[channel] >= 0)
-                work->surveys[steps[i].immediate >> SAMPLE_TEXTURE_SHIFT].channels |= 1u << channel;
+    for (const struct step *step = steps; step < steps + work->squares.step_count; step++) {
+        if (step->op != PLUMB_OP_SAMPLE)
+            continue;
+        struct survey *chain = &work->surveys[sample_number(step->immediate)];
+        for (int level = 0; level < greatest(sample_levels(step->immediate), 1); level++)
+            for (int channel = 0; channel < 4; channel++)
+                chain[level].channels |= (unsigned)(step->results[channel] >= 0) << channel;
+    }
 
     size_t cells = 0;
     int most_rows = 0;

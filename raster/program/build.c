@@ -257,20 +257,27 @@ void plumb_replace_input(struct plumb_program *program, int slot, plumb_id id)
         program->replaced_inputs[slot] = id;
 }
 
-void plumb_sample(struct plumb_program *program, int texture, bool nearest, plumb_id u, plumb_id v,
-                  plumb_id rgba[4])
+void plumb_sample_chain(struct plumb_program *program, int texture, int levels, bool nearest,
+                        const plumb_id at[3], plumb_id rgba[4])
 {
     if (texture < 0 || texture > UINT16_MAX) {
         plumb_fail(&program->error, PLUMB_BAD_INPUT, "a program has no texture %d", texture);
         texture = 0;
     }
     for (int channel = 0; channel < 4; channel++) {
-        int32_t immediate =
-            texture << SAMPLE_TEXTURE_SHIFT | (nearest ? SAMPLE_NEAREST : 0) | channel;
-        rgba[channel] = plumb_program_add(program, (struct instruction){.op = PLUMB_OP_SAMPLE,
-                                                                        .operands = {u, v},
-                                                                        .immediate = immediate});
+        int32_t immediate = levels << SAMPLE_LEVELS_SHIFT | texture << SAMPLE_TEXTURE_SHIFT |
+                            (nearest ? SAMPLE_NEAREST : 0) | channel;
+        rgba[channel] =
+            plumb_program_add(program, (struct instruction){.op = PLUMB_OP_SAMPLE,
+                                                            .operands = {at[0], at[1], at[2]},
+                                                            .immediate = immediate});
     }
+}
+
+void plumb_sample(struct plumb_program *program, int texture, bool nearest, plumb_id u, plumb_id v,
+                  plumb_id rgba[4])
+{
+    plumb_sample_chain(program, texture, 0, nearest, (const plumb_id[]){u, v, 0}, rgba);
 }
 
 plumb_id plumb_quad(struct plumb_program *program, plumb_id id, int keep, int set)

@@ -154,6 +154,13 @@ static vec tap_level(struct plumb_program *program, const struct plumb_binding *
     return texel;
 }
 
+/* The share of a level in a blend with the one below. `beyond` is the level wanted less it. */
+static vec share_of_level(struct plumb_program *program, vec beyond)
+{
+    const vec zero = NUMBER(0), one = NUMBER(1);
+    return plumb_clamp(program, MAP(ADD, beyond, one), zero, one);
+}
+
 /* Blending two levels is a filter too: it has a filter's error, and stays among its texels. */
 static vec between_levels(struct plumb_program *program, const struct plumb_binding *image, vec a,
                           vec b, vec share)
@@ -192,7 +199,7 @@ static vec climb(struct plumb_program *program, const struct plumb_binding *imag
         plumb_branch(program, in_reach.at[0]);
         vec texel = tap_level(program, image, i, read);
         if (i > 0) {
-            vec share = plumb_clamp(program, MAP(ADD, beyond, one), zero, one);
+            vec share = share_of_level(program, beyond);
             texel = MAP(SELECT, MAP(LESS, beyond, zero),
                         between_levels(program, image, below, texel, share), texel);
         }
@@ -207,6 +214,40 @@ static vec climb(struct plumb_program *program, const struct plumb_binding *imag
     return MAP(SELECT, higher, above, result);
 }
 
+static vec tap_chain(struct plumb_program *program, const struct plumb_binding *image,
+                     const struct plumb_read *read, vec level)
+{
+    vec texel = {4, {0}};
+    plumb_sample_chain(program, image->first, image->levels, false,
+                       (const plumb_id[]){read->at.at[0], read->at.at[1], level.at[0]}, texel.at);
+    return texel;
+}
+
+/* What climbing gives in the picture, where a pixel has one level of detail and not a range. */
+static vec tap_directly(struct plumb_program *program, const struct plumb_binding *image,
+                        const struct plumb_read *read, vec level)
+{
+    if (plumb_mip_filter(&image->sampler) == PLUMB_NEAREST)
+        return tap_chain(program, image, read, level);
+    const vec upper = MAP(CEIL, level), beyond = MAP(SUB, level, upper),
+              blends = MAP(LESS, beyond, NUMBER(0)), texel = tap_chain(program, image, read, upper);
+    plumb_branch(program, blends.at[0]);
+    const vec below = tap_chain(program, image, read, MAP(FLOOR, level)),
+              blend = between_levels(program, image, below, texel, share_of_level(program, beyond));
+    plumb_branch_end(program);
+    return MAP(SELECT, blends, blend, texel);
+}
+
+/* Offsets, legal runs and variations move a tap by each level's own texels. A known level leaves
+ * nothing to climb. */
+static bool must_climb(const struct plumb_program *program, const struct plumb_read *read,
+                       vec level)
+{
+    return !program->picture_only || read->offset.at[0] || read->offset.at[1] ||
+           program->profile.rules.legal_run || plumb_is_varied(program) ||
+           instruction_at(program, level.at[0])->known;
+}
+
 vec plumb_tap_levels(struct plumb_program *program, const struct plumb_binding *image,
                      const struct plumb_read *read, vec lod)
 {
@@ -219,6 +260,8 @@ vec plumb_tap_levels(struct plumb_program *program, const struct plumb_binding *
     vec level = plumb_clamp(program, lod, NUMBER(0), NUMBER((float)(image->levels - 1)));
     if (plumb_mip_filter(&image->sampler) == PLUMB_NEAREST)
         level = MAP(CEIL, MAP(SUB, level, NUMBER(0.5f)));
+    if (!must_climb(program, read, level))
+        return tap_directly(program, image, read, level);
     return climb(program, image, read, level, 0,
                  plumb_scalar(plumb_nothing(program, PLUMB_TYPE_FLOAT)));
 }

@@ -48,12 +48,25 @@ enum {
 
 /* A tap is four SAMPLE instructions in a row, one for each channel. With SAMPLE_LOOKUP, their
  * operands are the three OPERANDS instructions just before, and the number in place of the
- * texture's is that of one of the program's lookups. */
-enum { SAMPLE_CHANNEL = 3, SAMPLE_NEAREST = 4, SAMPLE_TEXTURE_SHIFT = 3, SAMPLE_LOOKUP = 1 << 30 };
+ * texture's is that of one of the program's lookups. A program for the picture alone may also tap
+ * a chain of textures, whose length is in the immediate; the third operand is then the level. */
+enum {
+    SAMPLE_CHANNEL = 3,
+    SAMPLE_NEAREST = 4,
+    SAMPLE_TEXTURE_SHIFT = 3,
+    SAMPLE_LEVELS_SHIFT = 24,
+    SAMPLE_LOOKUP = 1 << 30
+};
 
 static inline int sample_number(int32_t immediate)
 {
-    return (immediate & ~SAMPLE_LOOKUP) >> SAMPLE_TEXTURE_SHIFT;
+    return (immediate & ((1 << SAMPLE_LEVELS_SHIFT) - 1)) >> SAMPLE_TEXTURE_SHIFT;
+}
+
+/* The length of the chain, or 0. */
+static inline int sample_levels(int32_t immediate)
+{
+    return (immediate & ~SAMPLE_LOOKUP) >> SAMPLE_LEVELS_SHIFT;
 }
 
 /* A name that the source gave to some values, when `position` instructions had been added. */
@@ -114,6 +127,10 @@ plumb_id plumb_operation(struct plumb_program *program, struct instruction opera
 /* The same in short, where `program` is at hand. */
 #define EMIT(name, ...) \
     plumb_operation(program, (struct instruction){.op = PLUMB_OP_##name, .operands = {__VA_ARGS__}})
+
+/* A tap of the chain of `levels` textures from `texture` on. `at` is u, v and a whole level. */
+void plumb_sample_chain(struct plumb_program *program, int texture, int levels, bool nearest,
+                        const plumb_id at[3], plumb_id rgba[4]);
 
 /* The instruction as the shader wrote it. One from a branch or loop that has ended cannot be taken
  * apart, and passes for a copy. */

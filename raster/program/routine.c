@@ -178,7 +178,7 @@ static inline __attribute__((always_inline)) struct step step_for(const struct c
     }
     step.grid = step.op == PLUMB_OP_SAMPLE && !(shapes[0] & BY_LINE) && !(shapes[1] & BY_COLUMN);
     for (int i = 0; i < 3; i++)
-        step.operands[i].offset += step.whole && !step.grid && shapes[i] == BY_LINE;
+        step.operands[i].offset += step.whole && !(step.grid && i < 2) && shapes[i] == BY_LINE;
 
     if (step.op == PLUMB_OP_CARRY_ON) {
         step.results[0] = step.operands[0].offset;
@@ -257,7 +257,7 @@ static void find_needs(struct compiler *compiler)
 
 static void note_textures(struct routine *routine, int32_t immediate)
 {
-    int end = sample_number(immediate) + 1;
+    int end = sample_number(immediate) + greatest(sample_levels(immediate), 1);
     if (immediate & SAMPLE_LOOKUP) {
         const struct plumb_binding *binding = &lookup_of(routine->program, immediate)->binding;
         end = binding->first + images_below(binding, binding->levels);

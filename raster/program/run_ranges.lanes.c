@@ -54,12 +54,15 @@ const struct step *LEVEL(run_ranges)(const struct machine *machine, const struct
                 plumb_run_lookup(machine, step, LANES);
                 break;
             }
+            if (sample_levels(step->immediate)) {
+                LEVEL(tap_level_surveys)(machine, step);
+                break;
+            }
             struct tap tap;
             aim_tap(&tap, machine, step);
             if (machine->surveys)
                 LEVEL(sample_survey)
-            (&tap, &machine->surveys[step->immediate >> SAMPLE_TEXTURE_SHIFT],
-             &machine->routine->allow);
+            (&tap, &machine->surveys[sample_number(step->immediate)], &machine->routine->allow);
             else LEVEL(sample_ranges)(&tap, &machine->routine->allow);
             break;
         }

@@ -26,6 +26,15 @@ LANE_FUNCTION void apply(enum plumb_op op, int operands, const struct machine *m
         (vectors_of_step(machine, step), result, a, (size_t)a_stride, b, (size_t)b_stride);
         return;
     }
+    block_function *const on_block = op == PLUMB_OP_SIN    ? LEVEL(sines)
+                                     : op == PLUMB_OP_COS  ? LEVEL(cosines)
+                                     : op == PLUMB_OP_EXP2 ? LEVEL(exponentials)
+                                     : op == PLUMB_OP_LOG2 ? LEVEL(logarithms)
+                                                           : NULL;
+    if (on_block) {
+        on_block(vectors_of_step(machine, step), result, a, (size_t)a_stride);
+        return;
+    }
 #define APPLY_AT(row, lane)                                                                    \
     store_int(result + (row)*ROW + (lane), value_of(op, load_int(a + (row)*a_stride + (lane)), \
                                                     load_int(b + (row)*b_stride + (lane)),     \
@@ -72,6 +81,10 @@ const struct step *LEVEL(run_values)(const struct machine *machine, const struct
         case PLUMB_OP_SAMPLE: {
             if (step->immediate & SAMPLE_LOOKUP) {
                 look_up(machine, step);
+                break;
+            }
+            if (sample_levels(step->immediate)) {
+                LEVEL(tap_level_values)(machine, step);
                 break;
             }
             struct tap tap;

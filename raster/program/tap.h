@@ -8,7 +8,7 @@
 /* In place: a copy would read in wide words what was just stored in narrow ones, and stall. */
 static inline void aim_tap(struct tap *tap, const struct machine *machine, const struct step *step)
 {
-    tap->texture = &machine->textures[step->immediate >> SAMPLE_TEXTURE_SHIFT];
+    tap->texture = &machine->textures[sample_number(step->immediate)];
     tap->linear =
         tap->texture->sampler.filter == PLUMB_LINEAR && !(step->immediate & SAMPLE_NEAREST);
     tap->grid = step->grid;
@@ -23,5 +23,9 @@ static inline void aim_tap(struct tap *tap, const struct machine *machine, const
         tap->results[channel] =
             step->results[channel] < 0 ? NULL : machine->registers + step->results[channel];
 }
+
+/* The same for a step that has a level: on values, and on the ranges of surveys. */
+void LEVEL(tap_level_values)(const struct machine *machine, const struct step *step);
+void LEVEL(tap_level_surveys)(const struct machine *machine, const struct step *step);
 
 #endif

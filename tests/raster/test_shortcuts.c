@@ -200,28 +200,35 @@ static void fill_with_powers(struct plumb_image *image, struct test_random *rand
     }
 }
 
-static void fused_powers_and_logarithms_match_plain_ones(void **state)
+static void quick_functions_match_plain_ones(void **state)
 {
     (void)state;
     enum { SIDE = 256 };
     struct test_random random = {10};
     struct plumb_image operands = image_of_floats(&random, SIDE, SIDE);
     struct rig plain = rig_at_level(SIDE, SIDE, wide_levels(), PLUMB_INTERPRETED);
-    struct plumb_program *program = plumb_program_create(&plain.profile);
-    plumb_id texel[4];
-    plumb_sample(program, 0, true, plumb_input(program, PLUMB_IN_VARYING),
-                 plumb_input(program, PLUMB_IN_VARYING + 1), texel);
-    plumb_output(program, 0, plumb_emit(program, PLUMB_OP_POW, texel[0], texel[1], 0));
-    plumb_output(program, 1, plumb_emit(program, PLUMB_OP_LOG2, texel[0], 0, 0));
     for (int level = 0; level < wide_levels(); level++) {
         struct rig rig = rig_at_level(SIDE, SIDE, level, PLUMB_INTERPRETED);
-        for (int round = 0; round < repeats(); round++) {
+        for (int round = 0; round < 2 * repeats(); round++) {
+            struct plumb_program *program = plumb_program_create(&plain.profile);
+            plumb_id texel[4];
+            plumb_sample(program, 0, true, plumb_input(program, PLUMB_IN_VARYING),
+                         plumb_input(program, PLUMB_IN_VARYING + 1), texel);
+            const plumb_id gamma = plumb_float(program, test_random_float(&random, 0, 1));
+            plumb_output(
+                program, 0,
+                plumb_emit(program, PLUMB_OP_POW, texel[0], round % 2 ? gamma : texel[1], 0));
+            plumb_output(program, 1, plumb_emit(program, PLUMB_OP_LOG2, texel[0], 0, 0));
+            plumb_output(program, 2, plumb_emit(program, PLUMB_OP_EXP2, texel[1], 0, 0));
+            plumb_output(
+                program, 3,
+                plumb_emit(program, round % 2 ? PLUMB_OP_SIN : PLUMB_OP_COS, texel[1], 0, 0));
             fill_with_powers(&operands, &random);
             assert_int_equal(shaded(&rig, program, &operands), shaded(&plain, program, &operands));
+            plumb_program_destroy(program);
         }
         rig_close(&rig);
     }
-    plumb_program_destroy(program);
     rig_close(&plain);
     plumb_image_destroy(&operands);
 }
@@ -252,5 +259,5 @@ static void every_byte_of_every_channel_decodes_to_its_quotient(void **state)
 
 TEST_MAIN(cmocka_unit_test(generated_code_matches_the_interpreter),
           cmocka_unit_test(a_loop_may_carry_one_row_for_all),
-          cmocka_unit_test(fused_powers_and_logarithms_match_plain_ones),
+          cmocka_unit_test(quick_functions_match_plain_ones),
           cmocka_unit_test(every_byte_of_every_channel_decodes_to_its_quotient))

@@ -166,5 +166,64 @@ static void levels_of_detail_by_hand(void **state)
     rig_close(&rig);
 }
 
+/* The level changes from pixel to pixel, and u and v are a grid. */
+static uint64_t chain_picture(struct rig *rig, struct plumb_binding chain,
+                              const struct plumb_texture *textures, bool picture_only)
+{
+    struct plumb_program *program = plumb_program_create(&rig->profile);
+    if (picture_only)
+        plumb_program_for_picture(program);
+    const struct plumb_vec uv = plumb_inputs(program, PLUMB_IN_VARYING, 2);
+    const plumb_id wave = OP(SIN, OP(MUL, OP(MUL, uv.at[0], uv.at[1]), NUMBER(20)), 0);
+    plumb_outputs(
+        program, 0,
+        plumb_texture_lod(program, chain, uv, OP(MUL, wave, NUMBER((float)chain.levels))));
+    const struct plumb_pass pass = {.reading = PLUMB_PICTURE,
+                                    .profile = &rig->profile,
+                                    .target_count = 1,
+                                    .targets = {{rig->picture, NULL}}};
+    assert_succeeds(
+        plumb_shade_screen(rig->engine, &pass, program, textures, chain.levels, &rig->error),
+        rig->error);
+    plumb_program_destroy(program);
+    return plumb_image_hash(rig->picture);
+}
+
+static void a_chain_tapped_directly_gives_what_climbing_it_does(void **state)
+{
+    (void)state;
+    enum { LEVELS = 6, SIDE = 40 };
+    struct test_random random = {7};
+    struct plumb_image levels[LEVELS];
+    struct plumb_texture textures[LEVELS];
+    struct rig rig = rig_open(150, 70, PLUMB_RGBA32F, PLUMB_D32F);
+    for (int round = 0; round < 16; round++) {
+        const struct plumb_sampler sampler = {.filter = (enum plumb_filter)(round % 2),
+                                              .mip_filter =
+                                                  (enum plumb_other_filter)(round / 2 % 2 + 1),
+                                              .wrap_u = (enum plumb_wrap)(round / 4)};
+        for (int i = 0; i < LEVELS; i++) { /* some are one colour, which a survey then finds */
+            assert_succeeds(
+                plumb_image_create(&levels[i], PLUMB_RGBA8, SIDE >> i, SIDE >> i, &rig.error),
+                rig.error);
+            for (int k = 0; k < levels[i].stride * levels[i].height; k++)
+                levels[i].words[k] =
+                    round % 3 == 0 && i < 2 ? 0x80402010 : (uint32_t)test_random_bits(&random);
+            textures[i] =
+                (struct plumb_texture){.low = &levels[i], .high = &levels[i], .sampler = sampler};
+        }
+        const struct plumb_binding chain = {0, LEVELS, SIDE, SIDE, .sampler = sampler};
+        const uint64_t climbed = chain_picture(&rig, chain, textures, false);
+        for (int level = 0; plumb_simd_level(level); level++) {
+            rig_use(&rig, (struct plumb_engine_options){.simd = plumb_simd_level(level)});
+            assert_int_equal(chain_picture(&rig, chain, textures, true), climbed);
+        }
+        for (int i = 0; i < LEVELS; i++)
+            plumb_image_destroy(&levels[i]);
+    }
+    rig_close(&rig);
+}
+
 TEST_MAIN(cmocka_unit_test(taps_by_hand), cmocka_unit_test(every_path_gives_the_same_picture),
-          cmocka_unit_test(levels_of_detail_by_hand))
+          cmocka_unit_test(levels_of_detail_by_hand),
+          cmocka_unit_test(a_chain_tapped_directly_gives_what_climbing_it_does))

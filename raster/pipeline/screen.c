@@ -5,6 +5,8 @@
 #include "nvidia/pipeline/planes.h"
 #include "texture/sample.h"
 
+enum { STRIPS_PER_THREAD = 16 };
+
 /* Gives each sampled texture room for its cells. Returns the most rows that any has, or -1. */
 static int plan_surveys(struct screen_work *work)
 {
@@ -99,6 +101,21 @@ static bool can_survey(const struct screen_work *work)
     return !work->engine->shade_everything;
 }
 
+/* Returns how many. A long strip is cheaper to survey, and short ones keep many threads busy. The
+ * second pass carries its budget along a strip, so there the threads have no say. */
+static int plan_strips(struct screen_work *work)
+{
+    const int wanted = work->refinement.aim_count > 0
+                           ? 0
+                           : STRIPS_PER_THREAD * (plumb_engine_threads(work->engine) - 1);
+    for (work->strip_width = STRIP;; work->strip_width /= 2) {
+        const int count =
+            divide_up(work->width, work->strip_width) * divide_up(work->height, SQUARE);
+        if (count >= wanted || work->strip_width == SQUARE)
+            return count;
+    }
+}
+
 bool plumb_shade_screen(struct plumb_engine *engine, const struct plumb_pass *pass,
                         const struct plumb_program *program, const struct plumb_texture *textures,
                         int texture_count, struct plumb_error *error)
@@ -131,8 +148,8 @@ bool plumb_shade_screen(struct plumb_engine *engine, const struct plumb_pass *pa
     if (ok && can_survey(&work))
         ok = plumb_routine_compile(&work.squares, program, for_squares, error) &&
              survey(&work, &surveys, error);
-    int strips = divide_up(work.width, STRIP) * divide_up(work.height, SQUARE);
-    ok = ok && plumb_run_stage(engine, pass, strips, engine->kernels->shade_screen, &work, error);
+    ok = ok && plumb_run_stage(engine, pass, plan_strips(&work), engine->kernels->shade_screen,
+                               &work, error);
     plumb_buffer_free(&coordinates);
     plumb_buffer_free(&surveys);
     plumb_refinement_free(&work.refinement);

@@ -16,7 +16,7 @@ struct screen_work {
     struct plumb_engine *engine;
     const struct plumb_pass *pass;
     const struct plumb_texture *textures;
-    int width, height;
+    int width, height, strip_width;
     struct routine pixels, squares;
     struct refinement refinement;
     const float *coordinates[2]; /* u and v up to one pixel past the end, or NULL: the ideal ones */

@@ -16,7 +16,8 @@ struct strip {
     const struct screen_work *work;
     struct workspace *workspace;
     struct machine pixels, squares;
-    int x, y, ends, failures;
+    int x, y, end; /* pixels: its top left, and the column after its last */
+    int ends, failures;
     const struct fill *blocks[SPLIT][STRIP_BLOCKS]; /* NULL: to be shaded */
 };
 
@@ -123,8 +124,7 @@ static void place_squares(struct strip *strip, int row, int x, int side, int acr
     for (int lane = 0; lane < ROW; lane++) {
         origins[0][lane] = x + lane % across * side;
         origins[1][lane] = strip->y + lane / across * side;
-        live |= (unsigned)(origins[0][lane] < strip->work->width &&
-                           origins[1][lane] < strip->work->height)
+        live |= (unsigned)(origins[0][lane] < strip->end && origins[1][lane] < strip->work->height)
                 << lane;
     }
     strip->squares.live.rows[row] = (uint16_t)live;
@@ -146,7 +146,7 @@ static void survey_strip(struct strip *strip, struct fill large[ROW], struct fil
     find_fills(strip, 0, large);
 
     int open[ROW], open_count = 0;
-    for (int square = 0; square < ROW && strip->x + square * SQUARE < strip->work->width; square++)
+    for (int square = 0; strip->x + square * SQUARE < strip->end; square++)
         if (!large[square].known)
             open[open_count++] = square;
     for (int first = 0; first < open_count; first += SURVEY_ROWS) {
@@ -159,7 +159,7 @@ static void survey_strip(struct strip *strip, struct fill large[ROW], struct fil
     }
 
     for (int y = 0; y < SPLIT; y++) {
-        for (int x = 0; x < STRIP_BLOCKS && strip->x + x * ROW < strip->work->width; x++) {
+        for (int x = 0; strip->x + x * ROW < strip->end; x++) {
             const struct fill *fill = &large[x / SPLIT];
             fill = fill->known ? fill : &small[x / SPLIT][y * SPLIT + x % SPLIT];
             strip->blocks[y][x] = fill->known ? fill : NULL;
@@ -300,10 +300,11 @@ static bool start_machines(struct strip *strip)
 void LEVEL(shade_screen)(void *context, int index, int thread)
 {
     const struct screen_work *work = context;
-    int across = divide_up(work->width, STRIP);
+    int across = divide_up(work->width, work->strip_width);
     struct strip strip = {.work = work,
                           .workspace = workspace_of(work->engine, thread),
-                          .x = index % across * STRIP,
+                          .x = index % across * work->strip_width,
+                          .end = least((index % across + 1) * work->strip_width, work->width),
                           .y = index / across * SQUARE,
                           .ends = work->pass->reading == PLUMB_BOUNDS ? 2 : 1};
     if (!start_machines(&strip))
@@ -312,7 +313,7 @@ void LEVEL(shade_screen)(void *context, int index, int thread)
     if (work->surveyed)
         survey_strip(&strip, large, small);
 
-    int columns = least(STRIP_BLOCKS, divide_up(work->width - strip.x, ROW));
+    int columns = divide_up(strip.end - strip.x, ROW);
     for (int y = 0; y < SPLIT && strip.y + y * ROW < work->height; y++) {
         for (int x = 0, run; x < columns && !strip.workspace->ran_away; x += run) {
             const struct fill *fill = strip.blocks[y][x];

@@ -37,7 +37,10 @@ struct history {
 
 /* What a dispatch keeps beside a memory that it writes. */
 struct shadow {
-    _Atomic uint32_t *claims;  /* by cell, in a round on all threads */
+    /* In a round on all threads: a word for each cell. If a picture has one store and no other use
+     * of the memory, a second claim to a cell is rare, and a bit for each is enough. */
+    _Atomic uint32_t *claims;
+    bool claims_are_bits;
     struct history *histories; /* by cell, for bounds */
     /* By cell, for bounds. Bit n: a read races with a write in phases n, n + 32 and so on. A round
      * that sets one may have read the cell already, so another follows. */
@@ -59,8 +62,9 @@ struct compute_work {
     struct routine routine;
     bool bounds;
     uint32_t group_size, group_count, groups_per_job;
-    int job_count;
-    int shared_memory; /* or -1 */
+    int job_count, jobs_per_batch;
+    int shared_memory;                          /* or -1 */
+    int32_t local_ids[3][PLUMB_MAX_GROUP_SIZE]; /* by a job's lane */
 
     struct shadow *shadows; /* by memory */
     struct flood *floods;   /* by access */
@@ -133,6 +137,8 @@ void plumb_finish_ranges(struct compute_work *work);
 
 /* races.c. False if the cell is another job's: the round is then lost. */
 bool plumb_claim(const struct visit *visit, uint32_t cell, int kind);
+/* The same for a row of stores. */
+bool plumb_claim_row(const struct visit *visit, unsigned lanes, const int32_t cells[ROW]);
 /* Notes a read. True if it may race with a write. */
 bool plumb_note_read(const struct visit *visit, uint32_t cell);
 enum write_order {

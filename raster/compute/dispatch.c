@@ -9,6 +9,8 @@
  */
 enum { PATIENT_ROUNDS = 4 };
 
+enum { BATCHES_PER_THREAD = 32 };
+
 static size_t move(bool restore, void *contents, char *saved, size_t at, size_t size)
 {
     if (saved)
@@ -48,6 +50,22 @@ static bool can_be_written(const struct memory *memory, bool bounds)
     return is->layers[bounds] != NULL;
 }
 
+/* How many steps do `op` to a memory, or with -1 to any. */
+static int count_uses(const struct compute_work *work, int memory, enum plumb_op op)
+{
+    const struct step *steps = work->routine.steps.data;
+    int count = 0;
+    for (const struct step *step = steps; step < steps + work->routine.step_count; step++)
+        count += step->op == op &&
+                 (memory < 0 || access_at(work->program, step->immediate)->memory == memory);
+    return count;
+}
+
+static bool only_stores(const struct compute_work *work, int memory)
+{
+    return count_uses(work, memory, PLUMB_OP_READ) + count_uses(work, memory, PLUMB_OP_ATOMIC) == 0;
+}
+
 static bool make_shadow(struct compute_work *work, int index, struct plumb_error *error)
 {
     const struct memory *memory = memory_at(work->program, index);
@@ -61,10 +79,15 @@ static bool make_shadow(struct compute_work *work, int index, struct plumb_error
         work->shared_memory = index;
         return true;
     }
+    shadow->claims_are_bits =
+        !work->bounds && only_stores(work, index) && count_uses(work, index, PLUMB_OP_STORE) == 1;
     if ((work->bounds && !(shadow->histories = calloc(cells, sizeof *shadow->histories))) ||
-        (work->in_parallel && !(shadow->claims = calloc(cells, sizeof *shadow->claims))))
+        (work->in_parallel &&
+         !(shadow->claims =
+               calloc(shadow->claims_are_bits ? cells / 32 + 1 : cells, sizeof *shadow->claims))))
         return plumb_fail_memory(error);
-    if (!work->bounds && !work->in_parallel && !work->watch)
+    /* A picture that reads nothing back stores to the same cells in each round. */
+    if (!work->bounds && !work->watch && (!work->in_parallel || only_stores(work, -1)))
         return true;
     if (!(shadow->saved = malloc(save(memory, work->bounds, false, NULL) + 1)))
         return plumb_fail_memory(error);
@@ -97,6 +120,15 @@ static void run_in_turn(void *context, int index, int thread)
         plumb_compute_job(context, backward ? work->job_count - 1 - index : index, thread);
 }
 
+/* Neighbouring jobs share lines of the cache, so a thread takes several. */
+static void run_batch(void *context, int index, int thread)
+{
+    const struct compute_work *work = context;
+    for (int job = index * work->jobs_per_batch;
+         job < least((index + 1) * work->jobs_per_batch, work->job_count); job++)
+        plumb_compute_job(context, job, thread);
+}
+
 static void forget_reports(struct plumb_engine *engine)
 {
     for (int thread = 0; thread < plumb_engine_threads(engine); thread++) {
@@ -108,7 +140,8 @@ static void forget_reports(struct plumb_engine *engine)
 static bool run_rounds(struct compute_work *work, struct plumb_error *error)
 {
     if (work->in_parallel) {
-        plumb_pool_run(work->engine->pool, work->job_count, plumb_compute_job, work);
+        plumb_pool_run(work->engine->pool, divide_up(work->job_count, work->jobs_per_batch),
+                       run_batch, work);
         if (!work->clashed) /* a stage of no jobs gathers what those reported */
             return plumb_run_stage(work->engine, work->pass, 0, run_in_turn, work, error);
         forget_reports(work->engine);
@@ -179,7 +212,14 @@ bool plumb_dispatch_watched(struct plumb_engine *engine, const struct plumb_pass
                                 .watch = watch};
     work.job_count = divide_up((int)group_count, (int)work.groups_per_job);
     work.in_parallel = work.job_count > 1 && plumb_engine_threads(engine) > 1 && !watch;
-    struct routine_options options = {.ranges = work.bounds, .stores = true};
+    work.jobs_per_batch =
+        divide_up(work.job_count, BATCHES_PER_THREAD * plumb_engine_threads(engine));
+    for (int axis = 0; axis < 3; axis++)
+        for (uint32_t lane = 0; lane < (uint32_t)greatest((int)work.group_size, BLOCK); lane++)
+            work.local_ids[axis][lane] =
+                compute_input(dispatch, PLUMB_IN_LOCAL_ID + axis, 0, lane % work.group_size);
+    struct routine_options options = {
+        .ranges = work.bounds, .stores = true, .generator = engine->generator};
     bool ok = plumb_routine_compile(&work.routine, work.program, options, error) &&
               plumb_check_textures(&work.routine, dispatch->texture_count, error) &&
               run(&work, error);

@@ -1,6 +1,22 @@
 /* One job: its machines, its shared memory and its barriers. */
 #include "compute/compute.h"
 
+/* An input for the BLOCK lanes from `first` on. `room` may be used for them. */
+static const int32_t *input_lanes(const struct job *job, int slot, int first, int32_t room[BLOCK])
+{
+    const struct compute_work *work = job->work;
+    if (slot < PLUMB_IN_GROUP_ID)
+        return work->local_ids[slot - PLUMB_IN_LOCAL_ID] + first;
+    const int size = least((int)work->group_size, BLOCK);
+    for (int lane = 0, group = 0; lane < BLOCK; group++) {
+        const int32_t id =
+            compute_input(work->dispatch, slot, job->first_group + (uint32_t)group, 0);
+        for (const int end = least(lane + size, BLOCK); lane < end; lane++)
+            room[lane] = id;
+    }
+    return room;
+}
+
 static void start_machine(struct job *job, int index, int32_t *registers)
 {
     const struct compute_work *work = job->work;
@@ -16,13 +32,14 @@ static void start_machine(struct job *job, int index, int32_t *registers)
     for (int row = 0; row < machine->rows; row++)
         machine->live.rows[row] = (uint16_t)((1u << least(lanes - row * ROW, ROW)) - 1);
     for (int slot = 0; slot < routine->input_count; slot++) {
-        for (int lane = 0; exists(routine->inputs[slot]) && lane < machine->rows * ROW; lane++) {
-            uint32_t at = (uint32_t)(first + lane);
-            int32_t *input = input_row(machine, slot, lane / ROW) + lane % ROW;
-            input[0] = input[routine->ranges ? ROW : 0] =
-                compute_input(work->dispatch, slot, job->first_group + at / work->group_size,
-                              at % work->group_size);
-        }
+        if (!exists(routine->inputs[slot]))
+            continue;
+        int32_t room[BLOCK];
+        const int32_t *input = input_lanes(job, slot, first, room);
+        for (int row = 0; row < machine->rows; row++, input += ROW)
+            for (int end = 0; end <= routine->ranges; end++)
+                memcpy(input_row(machine, slot, row) + (ptrdiff_t)end * ROW, input,
+                       ROW * sizeof *input);
     }
 }
 

@@ -26,6 +26,31 @@ bool plumb_claim(const struct visit *visit, uint32_t cell, int kind)
     return true;
 }
 
+bool plumb_claim_row(const struct visit *visit, unsigned lanes, const int32_t cells[ROW])
+{
+    struct compute_work *work = visit->job->work;
+    const struct shadow *shadow = &work->shadows[visit->access->memory];
+    if (!work->in_parallel || visit->memory->is.shared)
+        return true;
+    for (unsigned left = lanes; left;) {
+        const uint32_t first = (uint32_t)cells[__builtin_ctz(left)];
+        if (!shadow->claims_are_bits) {
+            if (!plumb_claim(visit, first, USE_STORE))
+                return false;
+            left &= left - 1;
+            continue;
+        }
+        uint32_t bits = 0;
+        for (; left && (uint32_t)cells[__builtin_ctz(left)] / 32 == first / 32; left &= left - 1)
+            bits |= 1u << cells[__builtin_ctz(left)] % 32;
+        if (atomic_fetch_or(&shadow->claims[first / 32], bits) & bits) {
+            work->clashed = true;
+            return false;
+        }
+    }
+    return true;
+}
+
 static struct history *history_of(const struct visit *visit, uint32_t cell)
 {
     return visit->memory->is.shared

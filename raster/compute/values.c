@@ -46,33 +46,48 @@ static int32_t apply_atomic(const struct visit *visit, uint32_t cell, int row, i
     return (int32_t)old;
 }
 
-static vint code_for(const struct visit *visit, int index, vint value)
+/* A row of the words that a STORE writes. */
+static void pack_row(const struct visit *visit, int row, struct packed *packed)
 {
-    bool is_float = visit->access->type == PLUMB_TYPE_FLOAT;
-    if (!visit->memory->format)
-        return is_float ? value_of(PLUMB_OP_TO_BITS, value, value, value) : value;
-    struct channel channel = channel_of(visit->memory->format, index);
-    return is_float ? encode(channel, visit->job->work->pass->profile->rules.store, (vfloat)value)
-                    : encode_integer(channel, value);
+    const struct memory *memory = visit->memory;
+    const int count = stored_value_count(memory);
+    const bool is_float = visit->access->type == PLUMB_TYPE_FLOAT;
+    struct colors colors = {{argument_row(visit->machine, visit->step, 0, count, row)}, {0}};
+    for (int i = 1; i < count; i++)
+        colors.channels[i] = argument_row(visit->machine, visit->step, i, count, row);
+    const struct compute_work *work = visit->job->work;
+    if (memory->format) {
+        work->engine->kernels->pack_texels(memory->format, !is_float,
+                                           work->pass->profile->rules.store, colors, 1, packed);
+        return;
+    }
+    EACH_VECTOR (lane) {
+        const vint value = load_int(colors.channels[0] + lane);
+        store_int(packed_row(packed, 0, 0) + lane,
+                  is_float ? value_of(PLUMB_OP_TO_BITS, value, value, value) : value);
+    }
 }
 
-static void store_row(struct visit visit, int row, unsigned lanes, const int32_t *cells)
+static void store_row(const struct visit *visit, int row, unsigned lanes, const int32_t *cells)
 {
-    const struct memory *memory = visit.memory;
-    const int count = stored_value_count(memory);
-    for (int index = 0; index < count; index++) {
-        int32_t codes[ROW];
-        const int32_t *values = argument_row(visit.machine, visit.step, index, count, row);
-        EACH_VECTOR (lane)
-            store_int(codes + lane, code_for(&visit, index, load_int(values + lane)));
-        struct channel channel =
-            memory->format ? channel_of(memory->format, index) : (struct channel){.mask = -1};
+    const struct memory *memory = visit->memory;
+    struct packed packed;
+    pack_row(visit, row, &packed);
+    for (int plane = 0; plane < (memory->format ? memory->format->planes : 1); plane++) {
+        const int32_t *words = packed_row(&packed, plane, 0);
+        uint32_t *const only_layer = !memory->format ? memory->is.words
+                                     : memory->is.layer_count == 1
+                                         ? texel_word(memory, PICTURE_SIDE, plane, 0)
+                                         : NULL;
         for (unsigned left = lanes; left; left &= left - 1) {
-            uint32_t cell = (uint32_t)cells[__builtin_ctz(left)];
-            set_code(memory->format ? texel_word(memory, PICTURE_SIDE, channel.plane, cell)
-                                    : &memory->is.words[cell],
-                     channel, codes[__builtin_ctz(left)]);
+            const uint32_t cell = (uint32_t)cells[__builtin_ctz(left)];
+            *(only_layer ? only_layer + cell : texel_word(memory, PICTURE_SIDE, plane, cell)) =
+                (uint32_t)words[__builtin_ctz(left)];
         }
+    }
+    for (unsigned left = visit->job->work->watch ? lanes : 0; left; left &= left - 1) {
+        const struct visit own = visit_of_lane(*visit, __builtin_ctz(left));
+        watch_write(&own, (uint32_t)cells[__builtin_ctz(left)]);
     }
 }
 
@@ -94,21 +109,27 @@ void plumb_touch_values(struct visit visit, int row, unsigned lanes)
     const int32_t *distance = operand_row(visit.machine, step->operands[0], row);
     unsigned inside = lanes & row_bits(operand_row(visit.machine, step->operands[2], row));
     unsigned reached = step->op == PLUMB_OP_READ && !visit.memory->format ? lanes : inside;
-    int32_t cells[ROW] = {0}, results[ROW] = {0};
-    for (unsigned left = reached; left; left &= left - 1) {
-        int lane = __builtin_ctz(left);
-        struct visit own = visit_of_lane(visit, lane);
-        uint32_t cell = own.first_cell + visit.access->first + (uint32_t)distance[lane];
-        cells[lane] = (int32_t)cell;
-        if (step->op == PLUMB_OP_ATOMIC)
-            results[lane] = apply_atomic(&own, cell, row, lane);
-        else if (!plumb_claim(&own, cell, step->op == PLUMB_OP_READ ? USE_READ : USE_STORE))
-            reached &= ~(1u << lane);
-        else if (step->op == PLUMB_OP_STORE)
-            watch_write(&own, cell);
+    int32_t cells[ROW], results[ROW] = {0};
+    EACH_VECTOR (lane)
+        store_int(cells + lane, (vint)((vuint)load_int(distance + lane) + visit.access->first));
+    for (unsigned left = visit.memory->is.shared && visit.job->work->groups_per_job > 1 ? reached
+                                                                                        : 0;
+         left; left &= left - 1)
+        cells[__builtin_ctz(left)] += (int32_t)visit_of_lane(visit, __builtin_ctz(left)).first_cell;
+    if (step->op == PLUMB_OP_STORE) {
+        if (reached && plumb_claim_row(&visit, reached, cells))
+            store_row(&visit, row, reached, cells);
+        return;
     }
-    if (reached && step->op == PLUMB_OP_STORE)
-        store_row(visit, row, reached, cells);
+    for (unsigned left = reached; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        if (step->op == PLUMB_OP_ATOMIC) {
+            const struct visit own = visit_of_lane(visit, lane);
+            results[lane] = apply_atomic(&own, (uint32_t)cells[lane], row, lane);
+        } else if (!plumb_claim(&visit, (uint32_t)cells[lane], USE_READ)) {
+            reached &= ~(1u << lane);
+        }
+    }
     if (reached && step->op == PLUMB_OP_READ)
         read_row(visit, reached, cells, results);
     if (step->results[0] < 0)

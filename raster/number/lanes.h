@@ -344,6 +344,19 @@ LANE_FUNCTION vint gather(const void *words, vint index)
 {
 #if LANES == 16 && defined(__OPTIMIZE__)
     return (vint)_mm512_i32gather_epi32((__m512i)index, words, 4);
+#elif LANES == 8 && defined(__OPTIMIZE__)
+    /* The gather instruction is slow on many processors, and so is moving lanes one at a time. */
+    const volatile union {
+        vint all;
+        int32_t at[LANES];
+    } indices = {index};
+#define WORD(n) _mm256_set1_epi32(((const int32_t *)words)[indices.at[n]])
+#define PAIR(n) _mm256_blend_epi32(WORD(n), WORD((n) + 1), 0xaa)
+#define QUARTER(n) _mm256_blend_epi32(PAIR(n), PAIR((n) + 2), 0xcc)
+    return (vint)_mm256_blend_epi32(QUARTER(0), QUARTER(4), 0xf0);
+#undef QUARTER
+#undef PAIR
+#undef WORD
 #else
     vint result = {0};
     for (int i = 0; i < LANES; i++)
@@ -397,6 +410,32 @@ LANE_FUNCTION vint load_quarters(const int32_t *first, ptrdiff_t stride)
     for (int i = 0; i < LANES / 4; i++)
         places[i] = first + i * stride;
     return join_quarters(places, 1, 0);
+}
+
+/* Each lane's index less that of its quarter's first. */
+LANE_FUNCTION vint within_quarters(vint indices)
+{
+    return indices - permute_quarters(indices, splat_int(0));
+}
+
+/* gather(words, load_int(indices)), where within_quarters is from 0 to 3. It reads four words from
+ * each quarter's first. */
+LANE_FUNCTION vint gather_close(const int32_t *words, const int32_t *indices)
+{
+    const int32_t *places[LANES / 4];
+    for (size_t i = 0; i < LANES / 4; i++)
+        places[i] = words + (uint32_t)indices[4 * i];
+    return permute_quarters(join_quarters(places, 1, 0), within_quarters(load_int(indices)));
+}
+
+/* gather, from an image that no other thread is writing. Neighbours mostly want neighbours. */
+LANE_FUNCTION vint gather_texels(const uint32_t *words, vint index)
+{
+    _Alignas(64) int32_t indices[LANES];
+    store_int(indices, index);
+    return LANES > 4 && all_lanes((within_quarters(index) & ~3) == 0)
+               ? gather_close((const int32_t *)words, indices)
+               : gather(words, index);
 }
 
 /* Lane n of words[k] becomes records[n][offset + k]. */

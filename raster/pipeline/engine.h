@@ -2,6 +2,7 @@
 #ifndef PLUMB_PIPELINE_ENGINE_H
 #define PLUMB_PIPELINE_ENGINE_H
 
+#include "pipeline/output.h"
 #include "pool/memory.h"
 #include "pool/pool.h"
 #include "refine/refine.h"
@@ -16,6 +17,9 @@ struct kernels {
     pool_job *survey_textures, *shade_screen;             /* context: struct screen_work */
     pool_job *shade_vertices, *bin_triangles, *draw_tile; /* context: struct geometry_work */
     const struct step *(*resume)(struct machine *machine, struct progress *progress);
+    void (*pack_texels)(const struct plumb_format_info *format, bool integers,
+                        enum plumb_store_rule rule, struct colors colors, int rows,
+                        struct packed *packed);
 };
 
 /* One thread's memory, and what it has to report when the pass ends. */

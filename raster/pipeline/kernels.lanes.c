@@ -21,5 +21,6 @@ const struct kernels LEVEL(kernels) = {
     .shade_vertices = LEVEL(shade_vertices),
     .bin_triangles = LEVEL(bin_triangles),
     .resume = LEVEL(resume),
+    .pack_texels = LEVEL(pack_texels),
     .draw_tile = LEVEL(draw_tile),
 };

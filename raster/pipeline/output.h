@@ -26,6 +26,10 @@ static inline int32_t *packed_row(struct packed *packed, int plane, int row)
 
 void LEVEL(pack_values)(enum plumb_format format, enum plumb_store_rule rule, struct colors colors,
                         int rows, struct packed *packed);
+/* The same in any format, for a shader that gives integers or floats. */
+void LEVEL(pack_texels)(const struct plumb_format_info *format, bool integers,
+                        enum plumb_store_rule rule, struct colors colors, int rows,
+                        struct packed *packed);
 
 /* Fills packed[0] and packed[1] with the lower and the upper bounds. The lanes of `unknown`, which
  * may be NULL, get all that the format can hold. */

@@ -40,6 +40,13 @@ LANE_FUNCTION void pack_as(struct plumb_format_info format, bool integers,
     }
 }
 
+void LEVEL(pack_texels)(const struct plumb_format_info *format, bool integers,
+                        enum plumb_store_rule rule, struct colors colors, int rows,
+                        struct packed *packed)
+{
+    pack_as(*format, integers, rule, colors, rows, packed);
+}
+
 void LEVEL(pack_values)(enum plumb_format format, enum plumb_store_rule rule, struct colors colors,
                         int rows, struct packed *packed)
 {
@@ -51,8 +58,8 @@ void LEVEL(pack_values)(enum plumb_format format, enum plumb_store_rule rule, st
         pack_as((struct plumb_format_info){.encoding = PLUMB_HALF, .channels = 4, .bits = 16},
                 false, rule, colors, rows, packed);
     else
-        pack_as(*plumb_format_info(format), plumb_shaded_as_integers(format), rule, colors, rows,
-                packed);
+        LEVEL(pack_texels)
+        (plumb_format_info(format), plumb_shaded_as_integers(format), rule, colors, rows, packed);
 }
 
 LANE_FUNCTION void pack_ranges_as(struct plumb_format_info format, bool integers,

@@ -7,12 +7,22 @@ void LEVEL(load_values)(const struct machine *machine, const struct step *step)
     const struct access *access = access_at(machine->routine->program, step->immediate);
     const struct memory *memory = memory_at(machine->routine->program, access->memory);
     int32_t *result = machine->registers + step->results[0];
-    EACH_VECTOR_OF (vectors_of_step(machine, step), first) {
-        const int row = (int)(first / ROW), lane = (int)(first % ROW);
-        vint distance = load_int(operand_row(machine, step->operands[0], row) + lane),
-             inside = load_int(operand_row(machine, step->operands[2], row) + lane),
-             values = cell_values(memory, access, distance + (int32_t)access->first);
-        store_int(result + first, memory->format ? values & inside : values);
+    const bool is_flat = memory->format && memory->is.layer_count == 1;
+    const struct channel channel =
+        is_flat ? channel_of(memory->format, access->channel) : (struct channel){0};
+    const uint32_t *texels = is_flat ? texel_word(memory, PICTURE_SIDE, channel.plane, 0) : NULL;
+    const enum plumb_type type = access->type;
+    const int32_t offset = (int32_t)access->first,
+                  *distances = operand_row(machine, step->operands[0], 0),
+                  *insides = operand_row(machine, step->operands[2], 0);
+    const size_t strides[2] = {step->operands[0].stride, step->operands[2].stride};
+    EACH_VECTOR_OF (vectors_of_step(machine, step), i) {
+        const vint cells = load_int(distances + i / ROW * strides[0] + i % ROW) + offset,
+                   inside = load_int(insides + i / ROW * strides[1] + i % ROW),
+                   values = is_flat ? value_of_code(channel, type,
+                                                    code_in(channel, gather_texels(texels, cells)))
+                                    : cell_values(memory, access, cells);
+        store_int(result + i, memory->format ? values & inside : values);
     }
 }
 

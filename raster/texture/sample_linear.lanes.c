@@ -139,11 +139,6 @@ struct scatter {
     bool across, down; /* some weight along that axis is more than 0 */
 };
 
-LANE_FUNCTION vint within_quarters(vint indices)
-{
-    return indices - permute_quarters(indices, splat_int(0));
-}
-
 LANE_FUNCTION void find_scatter(const struct tap *tap, struct axis x, struct axis y,
                                 struct scatter *scatter)
 {
@@ -181,12 +176,9 @@ static void read_line(const int32_t *texels, const struct scatter *scatter, cons
                       int32_t words[2][BLOCK])
 {
     EACH_VECTOR_OF (scatter->close, i) {
-        const int32_t *places[LANES / 4];
-        for (size_t k = 0; k < LANES / 4; k++)
-            places[k] = texels + (uint32_t)left[i + 4 * k];
-        const vint order = within_quarters(load_int(left + i));
-        store_int(words[0] + i, permute_quarters(join_quarters(places, 1, 0), order));
-        store_int(words[1] + i, permute_quarters(join_quarters(places, 1, 1), order));
+        const vint pair[2] = {gather_close(texels, left + i), gather_close(texels + 1, left + i)};
+        store_int(words[0] + i, pair[0]);
+        store_int(words[1] + i, pair[1]);
     }
     EACH_VECTOR_OF (scatter->vectors & ~scatter->close, i) {
         vint pair[2];

@@ -111,13 +111,6 @@ static inline unsigned lanes_in_window(struct window window, int x, int y)
     return columns * 0x1111 & rows;
 }
 
-/* Every lane of each quad that has one in `lanes`. */
-static inline unsigned whole_quads(unsigned lanes)
-{
-    lanes |= lanes >> 1;
-    return ((lanes | lanes >> STAMP) & 0x0505) * 0x33;
-}
-
 /* For the trace, which draws a tile by hand. The first clears or loads tile number `index`, and the
  * second readies it for a batch. Both are false without memory. */
 bool LEVEL(open_tile)(struct tile *tile, const struct geometry_work *work, int index);

@@ -3,7 +3,7 @@
 #include "program/tap.h"
 #include "texture/survey.h"
 
-/* The live lanes of a vector that may read `level`. */
+/* The lanes of a vector that matter and may read `level`. */
 LANE_FUNCTION unsigned lanes_at_level(const struct machine *machine, const struct step *step,
                                       size_t first, int level)
 {
@@ -12,10 +12,10 @@ LANE_FUNCTION unsigned lanes_at_level(const struct machine *machine, const struc
     const vint there = machine->routine->ranges
                            ? ~((load(levels) > (float)level) | (load(levels + ROW) < (float)level))
                            : load(levels) == (float)level;
-    return mask_bits(there) & (unsigned)machine->live.rows[first / ROW] >> first % ROW;
+    return mask_bits(there) & lanes_read(machine, (int)(first / ROW)) >> first % ROW;
 }
 
-/* Bit n is set if a live lane reads level n. */
+/* Bit n is set if a lane that matters reads level n. */
 static unsigned levels_read(const struct machine *machine, const struct step *step)
 {
     const int count = sample_levels(step->immediate);
@@ -24,7 +24,7 @@ static unsigned levels_read(const struct machine *machine, const struct step *st
         const int row = (int)(first / ROW);
         const vfloat level = load(operand_row(machine, step->operands[2], row) + first % ROW);
         levels |= splat_int(1) << to_int(confine(level, 0, (float)count - 1)) &
-                  bits_mask((unsigned)machine->live.rows[row] >> first % ROW);
+                  bits_mask(lanes_read(machine, row) >> first % ROW);
     }
     unsigned all = 0;
     for (int i = 0; i < LANES; i++)

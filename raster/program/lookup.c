@@ -39,8 +39,7 @@ void plumb_lookup_lane(const struct machine *machine, const struct step *step, i
     int32_t operands[2][LOOKUP_OPERANDS], rgba[2][4] = {{0}};
     for (int i = 0; i < LOOKUP_OPERANDS; i++)
         for (int end = 0; end < ends; end++)
-            operands[end][i] =
-                operand_row(machine, step[i / 3 - 3].operands[i % 3], row)[end * ROW + lane];
+            operands[end][i] = operand_row(machine, lookup_operand(step, i), row)[end * ROW + lane];
 
     struct weighted_texels read;
     if (!routine->ranges)

@@ -17,4 +17,9 @@ void plumb_add_lookup(struct plumb_program *program, struct lookup lookup,
 void plumb_lookup_lane(const struct machine *machine, const struct step *step, int row, int lane);
 void plumb_run_lookup(const struct machine *machine, const struct step *step, int lanes);
 
+static inline struct operand lookup_operand(const struct step *step, int index)
+{
+    return step[index / 3 - 3].operands[index % 3];
+}
+
 #endif

@@ -70,6 +70,25 @@ LANE_FUNCTION uint64_t vectors_of_step(const struct machine *machine, const stru
     return step->whole ? busy_vectors(machine) : vectors_of_rows(1);
 }
 
+/* Every lane of each quad of a stamp that has one in `lanes`. */
+static inline unsigned whole_quads(unsigned lanes)
+{
+    lanes |= lanes >> 1;
+    return ((lanes | lanes >> STAMP) & 0x0505) * 0x33;
+}
+
+/* The lanes of a row whose values may be read: those that are live, and the rest of their quads. */
+static inline unsigned lanes_read(const struct machine *machine, int row)
+{
+    unsigned lanes = machine->live.rows[row];
+    if (!machine->routine->uses_quads)
+        return lanes;
+    if (machine->quad_below == STAMP)
+        return whole_quads(lanes);
+    lanes |= machine->live.rows[row ^ 1];
+    return ((lanes | lanes >> 1) & 0x5555) * 3;
+}
+
 /* A QUAD step gives lane n the value of lane (n & kept) | added. */
 struct quad_move {
     int kept, added;

@@ -39,6 +39,30 @@ LANE_FUNCTION void apply(enum plumb_op op, const struct machine *machine, const 
 PLUMB_OPERATIONS(DEFINE)
 #undef DEFINE
 
+static void look_up(const struct machine *machine, const struct step *step)
+{
+    const struct lookup *lookup = lookup_of(machine->routine->program, step->immediate);
+    if (!is_plain_shadow(lookup) || (step->results[1] & step->results[2] & step->results[3]) >= 0) {
+        plumb_run_lookup(machine, step, LANES);
+        return;
+    }
+    EACH_VECTOR_OF (busy_vectors(machine), first) {
+        const int row = (int)(first / ROW), lane = (int)(first % ROW);
+        const unsigned live = (unsigned)machine->live.rows[row] >> lane & ALL_LANES;
+        const int32_t *operands[LOOKUP_OPERANDS];
+        for (int i = 0; i < LOOKUP_OPERANDS; i++)
+            operands[i] = operand_row(machine, lookup_operand(step, i), row) + lane;
+        vfloat lit;
+        const unsigned sure = LEVEL(shadow_ranges)(lookup, machine->textures, operands,
+                                                   &machine->routine->allow, live, &lit);
+        int32_t *result = machine->registers + step->results[0] + (ptrdiff_t)row * RANGE_ROW + lane;
+        for (int end = 0; end < RANGE_ROW; end += ROW)
+            store_bits((sure | ~live) & ALL_LANES, result + end, (vint)lit & bits_mask(sure));
+        for (unsigned left = live & ~sure; left; left &= left - 1)
+            plumb_lookup_lane(machine, step, row, lane + __builtin_ctz(left));
+    }
+}
+
 const struct step *LEVEL(run_ranges)(const struct machine *machine, const struct step *step,
                                      const struct step *end)
 {
@@ -51,7 +75,7 @@ const struct step *LEVEL(run_ranges)(const struct machine *machine, const struct
         case PLUMB_OP_OPERANDS: break;
         case PLUMB_OP_SAMPLE: {
             if (step->immediate & SAMPLE_LOOKUP) {
-                plumb_run_lookup(machine, step, LANES);
+                look_up(machine, step);
                 break;
             }
             if (sample_levels(step->immediate)) {

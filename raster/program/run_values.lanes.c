@@ -53,19 +53,19 @@ LANE_FUNCTION void apply(enum plumb_op op, int operands, const struct machine *m
 static void look_up(const struct machine *machine, const struct step *step)
 {
     const struct lookup *lookup = lookup_of(machine->routine->program, step->immediate);
-    EACH_VECTOR_OF (busy_vectors(machine), first) {
-        const int row = (int)(first / ROW), lane = (int)(first % ROW);
-        const int32_t *operands[LOOKUP_OPERANDS];
-        int32_t *results[4];
-        for (int i = 0; i < LOOKUP_OPERANDS; i++)
-            operands[i] = operand_row(machine, step[i / 3 - 3].operands[i % 3], row) + lane;
-        for (int i = 0; i < 4; i++)
-            results[i] =
-                step->results[i] < 0 ? NULL : machine->registers + step->results[i] + first;
-        for (unsigned left = LEVEL(lookup_values)(lookup, machine->textures, operands, results);
-             left; left &= left - 1)
-            plumb_lookup_lane(machine, step, row, lane + __builtin_ctz(left));
+    struct lookups block = {.vectors = busy_vectors(machine)};
+    for (int i = 0; i < LOOKUP_OPERANDS; i++) {
+        block.operands[i] = operand_row(machine, lookup_operand(step, i), 0);
+        block.strides[i] = lookup_operand(step, i).stride;
     }
+    for (int i = 0; i < 4; i++)
+        block.results[i] = step->results[i] < 0 ? NULL : machine->registers + step->results[i];
+    EACH_VECTOR_OF (block.vectors, i)
+        block.lanes[i / LANES] = lanes_read(machine, (int)(i / ROW)) >> i % ROW & ALL_LANES;
+    LEVEL(lookup_values)(lookup, machine->textures, &block);
+    EACH_VECTOR_OF (block.vectors, i)
+        for (unsigned left = block.lanes[i / LANES]; left; left &= left - 1)
+            plumb_lookup_lane(machine, step, (int)(i / ROW), (int)(i % ROW) + __builtin_ctz(left));
 }
 
 const struct step *LEVEL(run_values)(const struct machine *machine, const struct step *step,

@@ -47,14 +47,27 @@ struct weighted_texels {
 void plumb_lookup_value(const struct lookup *lookup, const struct plumb_texture *textures,
                         const int32_t operands[LOOKUP_OPERANDS], unsigned channels, int32_t rgba[4],
                         struct weighted_texels *read);
-/* The same for a vector of lanes, into those of `results` that are not NULL. Returns the lanes that
- * it has left as they were, for plumb_lookup_value. */
-unsigned LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_texture *textures,
-                              const int32_t *const operands[LOOKUP_OPERANDS],
-                              int32_t *const results[4]);
+/* The same for a block of lanes. */
+struct lookups {
+    const int32_t *operands[LOOKUP_OPERANDS];
+    size_t strides[LOOKUP_OPERANDS];
+    int32_t *results[4]; /* NULL for a channel that nothing reads */
+    uint64_t vectors;
+    uint16_t lanes[BLOCK / LANES]; /* by vector: those that are still to be looked up */
+};
+
+/* Leaves some lanes as they were, for plumb_lookup_value. */
+void LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_texture *textures,
+                          struct lookups *block);
 void plumb_lookup_range(const struct lookup *lookup, const struct plumb_texture *textures,
                         const int32_t *const operands[2], const struct plumb_allowances *allow,
                         unsigned channels, int32_t rgba[2][4]);
+
+/* For a lookup that is_plain_shadow, and the lanes `left` of a vector: returns those whose range is
+ * surely the one number in `result`. */
+unsigned LEVEL(shadow_ranges)(const struct lookup *lookup, const struct plumb_texture *textures,
+                              const int32_t *const operands[LOOKUP_OPERANDS],
+                              const struct plumb_allowances *allow, unsigned left, vfloat *result);
 
 /* plumb_lookup_value with `as_nvidia`. For LOOKUP_TEXEL, `read` has the texel already. */
 void plumb_nvidia_lookup(const struct lookup *lookup, const struct plumb_texture *textures,
@@ -171,6 +184,17 @@ static inline bool depth_passes(enum plumb_compare compare, float reference, flo
 static inline bool clamps_reference(const struct lookup *lookup)
 {
     return plumb_format_info(lookup->binding.format)->encoding == PLUMB_UNORM;
+}
+
+/* A comparison in one image or one cube, with one filter and no border. */
+static inline bool is_plain_shadow(const struct lookup *lookup)
+{
+    const struct plumb_binding *binding = &lookup->binding;
+    return lookup->kind == LOOKUP_FILTERED && lookup->compares && binding->levels == 1 &&
+           binding->samples == 1 && plumb_format_info(binding->format)->depth &&
+           (binding->dimension == PLUMB_2D || binding->dimension == PLUMB_CUBE) &&
+           plumb_min_filter(&binding->sampler) == binding->sampler.filter &&
+           !has_border(&binding->sampler);
 }
 
 #endif

@@ -52,7 +52,7 @@ function(plumb_add_simd_level level)
   target_sources(plumbline_raster PRIVATE $<TARGET_OBJECTS:plumbline_${level}>)
   if(generates)
     set(bitcode "${CMAKE_CURRENT_BINARY_DIR}/${level}.bc")
-    file(GLOB_RECURSE headers include/*.h number/*.h nvidia/*.h program/*.h)
+    file(GLOB_RECURSE headers include/*.h number/*.h nvidia/*.h program/*.h texture/*.h)
     add_custom_command(OUTPUT "${bitcode}" DEPENDS generate/stencils.c ${headers} VERBATIM
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMAND "${PLUMB_CLANG}" -c -emit-llvm -O2 -w -ffp-contract=off -fno-math-errno -fno-stack-protector

@@ -17,27 +17,36 @@ struct ir {
 
 #define WRITE(...) fprintf(ir->out, __VA_ARGS__)
 
-static const char *stencil_name(int32_t op)
+/* Others are moves. */
+static bool has_stencil(int32_t op)
 {
-    return plumb_op_info(op < PLUMB_OP_CONSTANT ? (enum plumb_op)op : PLUMB_OP_COPY)->name;
+    return op < PLUMB_OP_CONSTANT || op >= OP_FROM_BYTE;
+}
+
+static const struct plumb_op_info *stencil_of(int32_t op)
+{
+    static const struct plumb_op_info own[] = {{"from_byte", 2, PLUMB_TYPE_FLOAT},
+                                               {"from_halves", 2, PLUMB_TYPE_FLOAT},
+                                               {"whole_quotient", 3, PLUMB_TYPE_FLOAT}};
+    return op >= OP_FROM_BYTE ? &own[op - OP_FROM_BYTE] : plumb_op_info((enum plumb_op)op);
 }
 
 static void declare(const struct ir *ir)
 {
     const struct recipe *recipe = ir->recipe;
-    bool declared[PLUMB_OP_CONSTANT] = {0}, has_allowances[PLUMB_OP_CONSTANT][8] = {{0}};
+    bool declared[RECIPE_OPS] = {0}, has_allowances[PLUMB_OP_CONSTANT][8] = {{0}};
     WRITE("declare void @%s_move(ptr, ptr)\ndeclare void @splat_lanes(ptr, i32)\n"
           "declare void @quad_lanes(ptr, ptr, i32)\ndeclare i64 @any_live(i32, ptr, i64)\n"
-          "declare i64 @llvm.cttz.i64(i64, i1)\n",
+          "declare ptr @find_texels(ptr, i64, i64)\ndeclare i64 @llvm.cttz.i64(i64, i1)\n",
           ir->reading);
     for (const struct recipe_step *step = recipe->steps; step < recipe->steps + recipe->step_count;
          step++) {
-        if (step->op >= PLUMB_OP_CONSTANT)
+        if (!has_stencil(step->op))
             continue;
         if (!declared[step->op])
             WRITE(recipe->ranges ? "declare i32 @range_%s(ptr, ptr, ptr, ptr, ptr)\n"
                                  : "declare void @value_%s(ptr, ptr, ptr, ptr)\n",
-                  stencil_name(step->op));
+                  stencil_of(step->op)->name);
         declared[step->op] = true;
         if (!recipe->ranges || has_allowances[step->op][step->immediate])
             continue;
@@ -55,8 +64,8 @@ static void declare(const struct ir *ir)
 /* Variable %v.STEP.STRAND holds a result, and %in.STRAND.OPERAND a number that is spread. */
 static void open_function(const struct ir *ir, const char *name)
 {
-    WRITE("define i64 @%s(ptr noalias %%registers, ptr %%parameters, ptr %%live, i64 %%vectors) "
-          "nounwind {\nentry:\n",
+    WRITE("define i64 @%s(ptr noalias %%registers, ptr %%parameters, ptr %%live, i64 %%vectors, "
+          "ptr %%texels) nounwind {\nentry:\n",
           name);
     for (int strand = 0; strand < ir->strands; strand++) {
         for (int i = 0; i < ir->recipe->step_count; i++)
@@ -126,6 +135,9 @@ static void find_operand(const struct ir *ir, int index, int strand, int operand
     snprintf(id, sizeof id, "%d.%d.%d", index, strand, operand);
     if (source.kind == FROM_STEP) {
         WRITE("%%p.%s = getelementptr i32, ptr %%v.%d.%d, i64 0\n", id, source.at, strand);
+    } else if (source.kind == FROM_TEXELS) {
+        WRITE("%%p.%s = call ptr @find_texels(ptr %%texels, i64 %d, i64 %%n.%d)\n", id, source.at,
+              strand);
     } else if (source.kind == FROM_BLOCK || source.kind == FROM_COLUMNS) {
         find_register(ir, "p", id, source.kind == FROM_BLOCK ? "block" : "columns", strand,
                       source.at);
@@ -141,10 +153,9 @@ static void find_operand(const struct ir *ir, int index, int strand, int operand
 static void call_stencil(const struct ir *ir, int i, int s)
 {
     const struct recipe_step *step = &ir->recipe->steps[i];
-    const int operands = step->op < PLUMB_OP_CONSTANT && !ir->recipe->ranges
-                             ? plumb_op_info((enum plumb_op)step->op)->operands
-                         : step->op < PLUMB_OP_CONSTANT ? 3
-                                                        : 1;
+    const int operands = !has_stencil(step->op) ? 1
+                         : ir->recipe->ranges   ? 3
+                                                : stencil_of(step->op)->operands;
     for (int operand = 0; operand < operands; operand++)
         find_operand(ir, i, s, operand);
     if (step->op == OP_SPREAD) {
@@ -162,7 +173,7 @@ static void call_stencil(const struct ir *ir, int i, int s)
         if (ir->recipe->ranges)
             WRITE("%%lanes.%d = ", i);
         WRITE("call %s @%s_%s(ptr %%v.%d.%d", ir->recipe->ranges ? "i32" : "void", ir->reading,
-              stencil_name(step->op), i, s);
+              stencil_of(step->op)->name, i, s);
         for (int operand = 0; operand < 3; operand++)
             WRITE(", ptr %%p.%d.%d.%d", i, s, operand < operands ? operand : 0);
         if (ir->recipe->ranges)

@@ -10,9 +10,14 @@ enum source_kind {
     FROM_BLOCK, /* parameter `at` is a register's offset, for this and the next two */
     FROM_COLUMNS,
     FROM_LINES,
+    FROM_TEXELS,    /* `at` is one of the segment's texel blocks */
     FROM_LITERAL,   /* `at` and `high` are the bits */
     FROM_PARAMETER, /* they are indices, which are equal for a range of one number */
 };
+
+/* Steps that only generated code has, for values. A tap is a step for each channel: its word, or
+ * one of the first two of these, whose second operand is the channel's shift. */
+enum { OP_FROM_BYTE = OP_SEGMENT + 1, OP_FROM_HALVES, OP_WHOLE_QUOTIENT, RECIPE_OPS };
 
 /* These have no padding, so that recipes compare as bytes. */
 struct source {

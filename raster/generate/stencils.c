@@ -4,6 +4,7 @@
  * A pointer is to a vector's first lane, in the layout of the machine's registers. */
 #include "program/machine.h"
 #include "program/ranges.h"
+#include "texture/sample.h"
 
 #define STENCIL __attribute__((always_inline))
 
@@ -18,6 +19,39 @@
         return apply_to_ranges(PLUMB_OP_##NAME, to, a, b, c, allow);                             \
     }
 PLUMB_OPERATIONS(STENCILS)
+
+LANE_FUNCTION vfloat decoded(enum plumb_encoding encoding, int bits, const int32_t *word,
+                             const int32_t *shift)
+{
+    return decode_in((struct channel){.encoding = encoding, .bits = bits, .shift = *shift},
+                     load_int(word));
+}
+
+STENCIL void value_from_byte(int32_t *to, const int32_t *word, const int32_t *shift,
+                             const int32_t *c)
+{
+    store(to, decoded(PLUMB_UNORM, 8, word, shift));
+}
+
+STENCIL void value_from_halves(int32_t *to, const int32_t *word, const int32_t *shift,
+                               const int32_t *c)
+{
+    store(to, decoded(PLUMB_HALF, 16, word, shift));
+}
+
+/* a / b, where c is 1 / b. Correcting the product by its exact remainder rounds it as the quotient,
+ * if nothing overflows or underflows (Markstein). */
+STENCIL void value_whole_quotient(int32_t *to, const int32_t *a, const int32_t *b, const int32_t *c)
+{
+    const vfloat rough = load(a) * load(c);
+    store(to, fused(fused(-rough, load(b), load(a)), load(c), rough));
+}
+
+STENCIL const int32_t *find_texels(const struct texel_block *blocks, int64_t block, uint64_t vector)
+{
+    return blocks[block].words + (ptrdiff_t)(vector * LANES / ROW) * blocks[block].stride +
+           vector * LANES % ROW;
+}
 
 STENCIL void value_move(int32_t *to, const int32_t *from)
 {

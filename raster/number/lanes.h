@@ -541,6 +541,27 @@ LANE_FUNCTION uint32_t bits_of_rows(const int32_t *first, const int32_t *second)
 #endif
 }
 
+/* Clears the bits of a block's lanes, 16 to a row, whose masks are false. True if any is left. */
+LANE_FUNCTION bool narrow_rows(uint16_t lanes[BLOCK_ROWS], int rows, const int32_t *masks,
+                               ptrdiff_t stride)
+{
+#ifdef X86_INT
+    if (rows == BLOCK_ROWS) { /* one store, which the wide loads that follow need not wait for */
+#define PAIR(n) (int)bits_of_rows(masks + (n)*stride, masks + ((n) + 1) * stride)
+        const __m256i left = _mm256_loadu_si256((const __m256i *)lanes) &
+                             _mm256_setr_epi32(PAIR(0), PAIR(2), PAIR(4), PAIR(6), PAIR(8),
+                                               PAIR(10), PAIR(12), PAIR(14));
+#undef PAIR
+        _mm256_storeu_si256((__m256i *)lanes, left);
+        return !_mm256_testz_si256(left, left);
+    }
+#endif
+    unsigned left = 0;
+    for (int row = 0; row < rows; row++)
+        left |= lanes[row] &= (uint16_t)row_bits(masks + row * stride);
+    return left != 0;
+}
+
 /* Unless it optimises, gcc 12 crashes on converting 16 integers to doubles at once. */
 #if LANES == 16 && !defined(__OPTIMIZE__)
 static inline vdouble ints_to_double(vint x)

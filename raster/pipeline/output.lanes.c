@@ -59,7 +59,7 @@ void LEVEL(pack_values)(enum plumb_format format, enum plumb_store_rule rule, st
                 false, rule, colors, rows, packed);
     else
         LEVEL(pack_texels)
-        (plumb_format_info(format), plumb_shaded_as_integers(format), rule, colors, rows, packed);
+    (plumb_format_info(format), plumb_shaded_as_integers(format), rule, colors, rows, packed);
 }
 
 LANE_FUNCTION void pack_ranges_as(struct plumb_format_info format, bool integers,

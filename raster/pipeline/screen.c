@@ -129,14 +129,18 @@ bool plumb_shade_screen(struct plumb_engine *engine, const struct plumb_pass *pa
             wanted[PLUMB_OUT_COLOR + 4 * target + i] = true;
 
     const struct plumb_image *first = pass->targets[0].low;
+    atomic_int vain_surveys = 0;
     struct screen_work work = {.engine = engine,
                                .pass = pass,
                                .textures = textures,
+                               .vain_surveys = &vain_surveys,
                                .width = first->width,
                                .height = first->height};
     struct routine_options for_pixels = {.ranges = bounds,
                                          .grid = !(bounds && pass->refines),
                                          .generator = engine->generator,
+                                         .textures = textures,
+                                         .texture_count = texture_count,
                                          .wanted = wanted};
     struct routine_options for_squares = {
         .ranges = true, .picture_only = !bounds, .generator = engine->generator, .wanted = wanted};

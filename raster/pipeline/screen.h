@@ -9,6 +9,8 @@
 #include "pipeline/engine.h"
 #include "texture/survey.h"
 
+#include <stdatomic.h>
+
 /* A job is a strip of up to 16 large squares, each of 4 x 4 blocks. */
 enum { SQUARE = 4 * ROW, STRIP = ROW * SQUARE };
 
@@ -21,7 +23,8 @@ struct screen_work {
     struct refinement refinement;
     const float *coordinates[2]; /* u and v up to one pixel past the end, or NULL: the ideal ones */
     bool surveyed;
-    struct survey *surveys; /* one for each texture that the routine samples */
+    atomic_int *vain_surveys; /* since small squares were last filled */
+    struct survey *surveys;   /* one for each texture that the routine samples */
 };
 
 void LEVEL(survey_textures)(void *context, int row, int thread);

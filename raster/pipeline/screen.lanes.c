@@ -85,8 +85,9 @@ static void pack_end(const struct strip *strip, enum plumb_format format, struct
         LEVEL(pack_values)(format, profile->rules.store, colors, 1, packed);
 }
 
-/* Storing is monotonic: if both ends of a square's range store alike, so does all between. */
-static void find_fills(const struct strip *strip, int row, struct fill fills[ROW])
+/* Storing is monotonic: if both ends of a square's range store alike, so does all between. False
+ * if no square does. */
+static bool find_fills(const struct strip *strip, int row, struct fill fills[ROW])
 {
     const struct plumb_pass *pass = strip->work->pass;
     unsigned open = strip->squares.endless.rows[row];
@@ -114,6 +115,7 @@ static void find_fills(const struct strip *strip, int row, struct fill fills[ROW
     }
     for (int lane = 0; lane < ROW; lane++)
         fills[lane].known = !(open >> lane & 1);
+    return strip->squares.live.rows[row] & ~open;
 }
 
 /* Places a row of squares, `across` to a line, with the first at pixel x. */
@@ -139,6 +141,15 @@ static void run_squares(struct strip *strip, int rows)
     LEVEL(run)(&strip->squares);
 }
 
+/* In a frame full of detail the small squares are wasted work. After a run of failures only some
+ * are tried, until one succeeds. A picture is the same either way. */
+static bool is_worth_splitting(const struct strip *strip)
+{
+    enum { PATIENCE = 8 };
+    const int failures = atomic_fetch_add(strip->work->vain_surveys, 1);
+    return strip->ends == 2 || failures < PATIENCE || failures % PATIENCE == 0;
+}
+
 static void survey_strip(struct strip *strip, struct fill large[ROW], struct fill small[ROW][ROW])
 {
     place_squares(strip, 0, strip->x, SQUARE, ROW);
@@ -151,11 +162,17 @@ static void survey_strip(struct strip *strip, struct fill large[ROW], struct fil
             open[open_count++] = square;
     for (int first = 0; first < open_count; first += SURVEY_ROWS) {
         int rows = least(SURVEY_ROWS, open_count - first);
+        if (!is_worth_splitting(strip)) {
+            for (int i = 0; i < rows * ROW; i++)
+                small[open[first + i / ROW]][i % ROW].known = false;
+            continue;
+        }
         for (int row = 0; row < rows; row++)
             place_squares(strip, row, strip->x + open[first + row] * SQUARE, ROW, SPLIT);
         run_squares(strip, rows);
         for (int row = 0; row < rows; row++)
-            find_fills(strip, row, small[open[first + row]]);
+            if (find_fills(strip, row, small[open[first + row]]))
+                *strip->work->vain_surveys = 0;
     }
 
     for (int y = 0; y < SPLIT; y++) {

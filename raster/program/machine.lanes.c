@@ -20,12 +20,23 @@ static const struct step *run_segment(const struct machine *machine, const struc
     const struct routine *routine = machine->routine;
     const struct segment *segment = segment_of(routine, marker);
     if (!segment->code)
-        routine->generator->attend(routine->generator, routine, marker, machine->rows);
+        routine->generator->attend(routine->generator, routine, marker,
+                                   marker->whole ? machine->rows : BLOCK_ROWS / 2);
     segment_code *code = segment->code;
-    const uint64_t vectors = busy_vectors(machine);
+    const uint64_t vectors = vectors_of_step(machine, marker);
     if (!code || !vectors)
         return marker;
-    uint64_t misused = code(machine->registers, segment->parameters, machine->live.rows, vectors);
+    struct texel_block texels[MOST_TEXEL_BLOCKS];
+    _Alignas(64) int32_t room[MOST_TEXEL_BLOCKS][BLOCK];
+    for (int i = 0; i < segment->texel_block_count; i++) {
+        const struct step *tap = marker + segment->texel_blocks[i].step;
+        LEVEL(find_texel_block)
+        (&machine->textures[sample_number(tap->immediate)], segment->texel_blocks[i].plane,
+         operand_row(machine, tap->operands[0], 0), operand_row(machine, tap->operands[1], 0),
+         room[i], &texels[i]);
+    }
+    uint64_t misused =
+        code(machine->registers, segment->parameters, machine->live.rows, vectors, texels);
     for (; misused; misused &= misused - 1) {
         const struct step *step = marker + 1 + __builtin_ctzll(misused);
         note_step(machine, step, step->op);
@@ -36,17 +47,8 @@ static const struct step *run_segment(const struct machine *machine, const struc
 /* Drops the lanes where `condition` fails. False if none is left. */
 static bool narrow(struct machine *machine, struct operand condition)
 {
-    const int32_t *truths = operand_row(machine, condition, 0);
-    uint32_t left = 0;
-    for (int row = 0, rows = machine->rows; row < rows;
-         row += 2, truths += (ptrdiff_t)2 * condition.stride) {
-        const bool last = row + 1 == rows;
-        const uint32_t bits = bits_of_rows(truths, last ? truths : truths + condition.stride);
-        left |= machine->live.rows[row] &= (uint16_t)bits;
-        if (!last)
-            left |= machine->live.rows[row + 1] &= (uint16_t)(bits >> ROW);
-    }
-    return left != 0;
+    return narrow_rows(machine->live.rows, machine->rows, operand_row(machine, condition, 0),
+                       condition.stride);
 }
 
 static void spread(const struct machine *machine, const struct step *step, int row_words)

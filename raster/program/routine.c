@@ -10,6 +10,10 @@
 /* What a value varies with, within a block. */
 enum shape { UNIFORM = 0, BY_COLUMN = 1, BY_LINE = 2, WHOLE = 3 };
 
+/* In cheap steps: narrowing the lanes, and the stores and loads between the segments that it cuts.
+ */
+enum { BRANCH_COST = 24 };
+
 /* Until registers are assigned, a step names values: 2 * id, or 2 * id + 1 for the spread copy. */
 struct value {
     bool needed, placed, reaches_quad;
@@ -229,6 +233,37 @@ static int32_t output_value(const struct compiler *compiler, plumb_id id)
     return 2 * (int32_t)id + (value_for(compiler, id)->shape == BY_LINE);
 }
 
+/* What a block pays for an instruction, in cheap steps. */
+static int cost_of(enum plumb_op op)
+{
+    if (op > PLUMB_OP_INPUT || is_called(op) || op == PLUMB_OP_INT_DIV || op == PLUMB_OP_UINT_DIV)
+        return BRANCH_COST + 1;
+    return op == PLUMB_OP_DIV || op == PLUMB_OP_SQRT || op == PLUMB_OP_RSQRT ? 4 : 1;
+}
+
+/* A branch is only a hint, and a short one costs more than it can save. */
+static void drop_short_branches(struct compiler *compiler)
+{
+    struct {
+        plumb_id start;
+        int cost;
+    } open[PLUMB_MAX_NESTING + 1] = {{0}}, *inner = open;
+    for (plumb_id id = 0; id < compiler->program->length; id++) {
+        const enum plumb_op op = instruction_at(compiler->program, id)->op;
+        if (op == PLUMB_OP_BRANCH) {
+            (++inner)->start = id;
+            inner->cost = 0;
+        } else if (op == PLUMB_OP_BRANCH_END) {
+            if (inner->cost <= BRANCH_COST)
+                value_for(compiler, id)->needed = value_for(compiler, inner->start)->needed = false;
+            inner--;
+            inner->cost += inner[1].cost;
+        } else if (value_for(compiler, id)->needed) {
+            inner->cost += cost_of(op);
+        }
+    }
+}
+
 static void find_needs(struct compiler *compiler)
 {
     const struct plumb_program *program = compiler->program;
@@ -237,6 +272,8 @@ static void find_needs(struct compiler *compiler)
     for (plumb_id id = 0; id < program->length; id++)
         if (has_effect(instruction_at(program, id)->op))
             need(compiler, id);
+    if (!compiler->options.ranges)
+        drop_short_branches(compiler);
 
     find_shapes(compiler);
     for (plumb_id id = 0; id < program->length; id++) {
@@ -391,8 +428,9 @@ static void note_segments(struct compiler *compiler)
         struct step *step = &compiler->steps[i];
         if (step->op == OP_SEGMENT)
             last = i + segment_of(compiler->routine, step)->step_count;
-        else if (i <= last && compiler->values[step->results[0]].last_use > last)
-            step->notes |= OUTLIVES_SEGMENT;
+        for (int k = 0; i <= last && k < 4; k++)
+            if (step->results[k] >= 0 && compiler->values[step->results[k]].last_use > last)
+                step->notes |= OUTLIVES_SEGMENT;
     }
 }
 
@@ -479,7 +517,8 @@ bool plumb_routine_compile(struct routine *routine, const struct plumb_program *
                                 .allow = program->profile.allow,
                                 .ranges = options.ranges,
                                 .picture_only = options.picture_only,
-                                .generator = options.generator};
+                                .generator = options.generator,
+                                .textures = options.textures};
     routine->allow.exact_arithmetic |= options.picture_only;
     if (!plumb_program_check(program, error))
         return false;

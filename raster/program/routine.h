@@ -24,7 +24,7 @@ enum {
     LAST_USE = 1,             /* nothing reads the operand afterwards */
     OPERAND_REACHES_QUAD = 8, /* a neighbouring pixel may read the operand, or what is made of it */
     REACHES_QUAD = 64,        /* likewise, a result */
-    OUTLIVES_SEGMENT = 128,   /* the result is read after the step's segment */
+    OUTLIVES_SEGMENT = 128,   /* a result is read after the step's segment */
 };
 
 struct step {
@@ -50,7 +50,10 @@ struct routine_options {
     bool stores;       /* the caller does the steps that touch written memory */
     bool stamps;       /* each row is a stamp */
     struct generator *generator; /* or NULL: all is interpreted */
-    const bool *wanted;          /* by output slot; NULL for all that the program writes */
+    /* If not NULL, the textures that it will run with. Generated code can then do some taps. */
+    const struct plumb_texture *textures;
+    int texture_count;
+    const bool *wanted; /* by output slot; NULL for all that the program writes */
 };
 
 struct ends;
@@ -64,6 +67,7 @@ struct routine {
     size_t register_words;
     struct buffer steps, constants;
     struct generator *generator;
+    const struct plumb_texture *textures; /* as in its options */
     struct segment *segments;
     int segment_count;
     struct ends *_Atomic *summaries; /* by access, for plumb_load_box */

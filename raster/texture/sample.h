@@ -21,6 +21,16 @@ void LEVEL(sample_linear)(const struct tap *tap);
 void LEVEL(nvidia_sample)(const struct tap *tap);
 void LEVEL(sample_ranges)(const struct tap *tap, const struct plumb_allowances *allow);
 
+/* One plane's words for a block of lanes. */
+struct texel_block {
+    const int32_t *words;
+    ptrdiff_t stride; /* from row to row */
+};
+
+/* What a nearest tap reads on a grid, with no border: in the image, or else copied to `room`. */
+void LEVEL(find_texel_block)(const struct plumb_texture *texture, int plane, const int32_t *u,
+                             const int32_t *v, int32_t room[BLOCK], struct texel_block *block);
+
 /* Texels to fetch, already wrapped: -1 is the border. In a grid, x and y are one row each. */
 struct spots {
     bool grid;

@@ -132,6 +132,63 @@ static void generated_code_matches_the_interpreter(void **state)
     plumb_image_destroy(&operands);
 }
 
+/* Taps that lie in the image as a block, that run over its edge, and that are magnified. The long
+ * sum of columns is a segment of one row, and each integer is divided by a constant. */
+static struct plumb_program *nearest_taps(const struct plumb_profile *profile)
+{
+#define OP(name, a, b) plumb_emit(program, PLUMB_OP_##name, a, b, 0)
+    struct plumb_program *program = plumb_program_create(profile);
+    plumb_id uv[2] = {plumb_input(program, PLUMB_IN_VARYING),
+                      plumb_input(program, PLUMB_IN_VARYING + 1)},
+             sum[4] = {uv[0], 0, 0, 0}, texel[4];
+    for (int i = 0; i < 20; i++)
+        sum[0] = OP(SUB, uv[0], sum[0]);
+    for (int tap = 0; tap < 3; tap++) {
+        plumb_sample(program, 0, true, uv[0], uv[1], texel);
+        for (int i = 0; i < 4; i++)
+            sum[i] = OP(ADD, sum[i], texel[i]);
+        for (int i = 0; i < 2; i++)
+            uv[i] = tap ? OP(MUL, uv[i], plumb_float(program, 0.7f))
+                        : OP(SUB, uv[i], plumb_float(program, 0.1f));
+    }
+    for (int i = 0; i < 4; i++)
+        plumb_output(program, i,
+                     i < 3 ? sum[i]
+                           : OP(DIV, OP(FROM_INT, OP(TO_BITS, OP(ADD, sum[0], sum[3]), 0), 0),
+                                plumb_float(program, 1023)));
+    return program;
+#undef OP
+}
+
+static void generated_taps_match_the_interpreter(void **state)
+{
+    (void)state;
+    test_need_generator();
+    const enum plumb_format formats[] = {PLUMB_RGBA8, PLUMB_R8, PLUMB_RGBA16F, PLUMB_R32F};
+    struct test_random random = {11};
+    struct rig plain = rig_at_level(WIDTH, HEIGHT, wide_levels(), PLUMB_INTERPRETED);
+    struct plumb_program *program = nearest_taps(&plain.profile);
+    for (int level = 0; level < wide_levels(); level++) {
+        struct rig rig = rig_at_level(WIDTH, HEIGHT, level, PLUMB_GENERATED);
+        for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+            struct plumb_image image;
+            assert_succeeds(plumb_image_create(&image, formats[i], WIDTH, HEIGHT, &rig.error),
+                            rig.error);
+            for (int k = 0; k < HEIGHT * plumb_format_info(formats[i])->channels; k++) {
+                float row[WIDTH];
+                for (int x = 0; x < WIDTH; x++)
+                    row[x] = test_random_float(&random, 0, 1);
+                plumb_image_write_row(&image, k % HEIGHT, k / HEIGHT, row);
+            }
+            assert_int_equal(shaded(&rig, program, &image), shaded(&plain, program, &image));
+            plumb_image_destroy(&image);
+        }
+        rig_close(&rig);
+    }
+    plumb_program_destroy(program);
+    rig_close(&plain);
+}
+
 /* Its carried values start uniform, by column or by row, and are mixed at random. With `whole`,
  * each starts the same but seems to vary by pixel. */
 static struct plumb_program *random_loop(const struct plumb_profile *profile, int seed, bool whole)
@@ -258,6 +315,7 @@ static void every_byte_of_every_channel_decodes_to_its_quotient(void **state)
 }
 
 TEST_MAIN(cmocka_unit_test(generated_code_matches_the_interpreter),
+          cmocka_unit_test(generated_taps_match_the_interpreter),
           cmocka_unit_test(a_loop_may_carry_one_row_for_all),
           cmocka_unit_test(quick_functions_match_plain_ones),
           cmocka_unit_test(every_byte_of_every_channel_decodes_to_its_quotient))

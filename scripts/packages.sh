@@ -66,6 +66,7 @@ use_unpacked_packages() {
     [[ ! -d $usr/lib/file ]] || export MAGIC=$usr/lib/file/magic
     [[ ! -d $usr/lib/git-core ]] || export GIT_EXEC_PATH=$usr/lib/git-core
     export PERL5LIB=$usr/share/perl5 NODE_PATH=$usr/share/nodejs
+    [[ ! -d $usr/lib/python3 ]] || export PYTHONPATH=$usr/lib/python3/dist-packages
     export XDG_DATA_DIRS=$usr/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
     export LIBGL_DRIVERS_PATH=$usr/lib/$triplet/dri:/usr/lib/$triplet/dri
     export __EGL_VENDOR_LIBRARY_DIRS=/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d
@@ -77,7 +78,7 @@ wrap() {
     printf '#!/bin/bash\nexec %s "$@"\n' "$2" | install /dev/stdin "$unpacked/usr/bin/$1"
 }
 
-# Packages name each other by absolute paths: in links, linker scripts and drivers' manifests.
+# Packages name each other by absolute paths: in links, linker scripts, drivers' manifests and #! lines.
 relocate_unpacked_packages() {
     local link target file path
     while IFS= read -r -d '' link; do
@@ -89,10 +90,14 @@ relocate_unpacked_packages() {
     done < <(find "$unpacked" -type l \( -xtype l -o -lname '/*' \) -print0)
 
     while IFS= read -r -d '' file; do
-        grep -oE '[ "](/usr)?/lib[^ ")]*' "$file" | cut -c 2- | sort -u | while read -r path; do
+        grep -oIE '[ "]/(usr|lib)[^ ")]*' "$file" | cut -c 2- | sort -u | while read -r path; do
             [[ ! -e $unpacked$path ]] || sed -i -E "s|([ \"])$path|\1$unpacked$path|g" "$file"
         done || true
-    done < <(find "$unpacked/usr" -type f \( -name 'lib[cm].so' -o -name '*_icd*.json' \) -print0)
+    done < <(find "$unpacked/usr" -type f \( -name 'lib[cm].so' -o -name libm.a -o -name '*_icd*.json' \) -print0)
+
+    if [[ -e $unpacked/usr/bin/python3 ]]; then
+        find "$unpacked/usr/bin" -type f -size -16k -exec sed -i -E '1s|^#! ?/usr/bin/python3$|#!/usr/bin/env python3|' {} +
+    fi
 
     # Debian's Node has the folder of its built-in modules compiled in. The copy here gets a path
     # of the same length, which leads through a descriptor that a wrapper opens.

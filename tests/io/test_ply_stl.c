@@ -73,7 +73,7 @@ static void binary_data_may_start_with_a_line_feed(void **state)
                             "property short y\nproperty short red\nelement face 1\n"
                             "property list uchar ushort vertex_indices\nend_header\n",
                             orders[big]);
-        static const char data[2][22] = {
+        static const signed char data[2][22] = {
             {10, 0, 0, 51, 0, 1, 0, 0, 0, 0, 0, -2, -1, 0, 0, 3, 0, 0, 1, 0, 2, 0},
             {10, 0, 0, 0, 51, 1, 0, 0, 0, 0, 0, -1, -2, 0, 0, 3, 0, 0, 0, 1, 0, 2}};
         memcpy(file + size, data[big], sizeof *data);

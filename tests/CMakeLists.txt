@@ -10,9 +10,17 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "The tests need cmocka: install libcmocka-dev, or set -DPLUMB_TESTS=OFF")
 endif()
 
+# An emulated build's scripts cannot start its programs, so they are given a folder of launchers.
+set(launchers "${PROJECT_BINARY_DIR}")
+set(seconds 300)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(launchers "${PROJECT_BINARY_DIR}/launchers")
+  set(seconds 3000)
+endif()
+
 get_filename_component(assets "${PROJECT_SOURCE_DIR}/../shared/assets" ABSOLUTE)
 set(PLUMB_TEST_ENVIRONMENT
-  "PLUMBLINE=${PROJECT_BINARY_DIR}/plumbline" "PLUMB_BUILD=${PROJECT_BINARY_DIR}"
+  "PLUMBLINE=${launchers}/plumbline" "PLUMB_BUILD=${launchers}"
   "PLUMB_CHECKOUT=${PROJECT_SOURCE_DIR}" "PLUMB_ASSETS=${assets}"
   "PLUMBLINE_CACHE=${PROJECT_BINARY_DIR}/shader-cache")
 
@@ -37,7 +45,7 @@ endfunction()
 function(plumb_add_check name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES
-    SKIP_RETURN_CODE 77 TIMEOUT 300 LABELS ${folder} ENVIRONMENT "${PLUMB_TEST_ENVIRONMENT}")
+    SKIP_RETURN_CODE 77 TIMEOUT ${seconds} LABELS ${folder} ENVIRONMENT "${PLUMB_TEST_ENVIRONMENT}")
 endfunction()
 
 # What the sanitizer builds make and run.

@@ -13,8 +13,9 @@ foreach(harness IN LISTS harnesses)
     file(GLOB seeds CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/seeds/${name}/*")
     if(name STREQUAL plan)
       add_dependencies(${target} plan_seeds)
-      plumb_add_check(fuzz/plan sh -c [[mkdir -p "$1" && "$0" "$1" && made=$1 && shift && "$@" "$made"/*]]
-        $<TARGET_FILE:plan_seeds> "${CMAKE_CURRENT_BINARY_DIR}/plan-seeds" $<TARGET_FILE:${target}> ${seeds})
+      plumb_add_check(fuzz/plan sh -c
+        [[mkdir -p "$0" && "$PLUMB_BUILD/tests/plan_seeds" "$0" && "$PLUMB_BUILD/tests/fuzz_plan" "$@" "$0"/*]]
+        "${CMAKE_CURRENT_BINARY_DIR}/plan-seeds" ${seeds})
     else()
       plumb_add_check(fuzz/${name} ${target} ${seeds})
     endif()

@@ -2,7 +2,7 @@
 # Input past each limit of docs/limits.md is refused within a second of processor time, in 2 GiB.
 # shellcheck source=../support/support.sh
 source "$(dirname "$0")/../support/support.sh"
-[[ -z ${PLUMB_AARCH64_BUILD-} ]] || skip "the processor time would be the emulator's"
+! on_qemu || skip "the processor time would be the emulator's"
 
 capped() (
     ulimit -v $((2 << 20)) -t 1

@@ -1,7 +1,7 @@
 #!/bin/bash
 # A project fetches the working tree from a git repository, and builds it as its own part.
 source "$(dirname "$0")/consumer.sh"
-[[ $PLUMBLINE == "$PLUMB_BUILD/plumbline" ]] || skip "it tests this machine's own build"
+if on_windows || on_qemu; then skip "it tests this machine's own build"; fi
 
 mkdir repository
 cp -r "$PLUMB_CHECKOUT"/{CMakeLists.txt,raster,ref} repository

@@ -29,6 +29,11 @@ on_windows() {
     [[ -n ${PLUMB_WINDOWS_EXE-} ]]
 }
 
+# Whether it is the build for ARM, under qemu.
+on_qemu() {
+    [[ -n ${PLUMB_AARCH64_BUILD-} ]]
+}
+
 # Mesa's software drivers, as API:DEVICE. The first is of the API that the command uses by default.
 software_drivers=(gl:llvmpipe vulkan:lavapipe)
 ! on_windows || software_drivers=(vulkan:lavapipe)

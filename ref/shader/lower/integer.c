@@ -27,8 +27,11 @@ static vec signed_modulus(struct lowering *l, vec a, vec b)
     vec rest = signed_remainder(l, a, b), zero = INT(0), backward = OP(INT_LESS, b, zero);
     vec opposed = OP(INT_SELECT, backward, OP(INT_LESS, zero, rest), OP(INT_LESS, rest, zero));
     vec modulus = OP(INT_SELECT, opposed, OP(INT_ADD, rest, b), rest);
-    vec most = OP(INT_SELECT, backward, INT(INT32_MAX), b);
-    vec anything = OP(INT_SELECT, at_will(l), most, OP(INT_SUB, zero, most));
+    /* A range of its own, since every at_will is one choice. The factor undoes b's rounding. */
+    vec most =
+        OP(MUL, OP(FROM_INT, OP(INT_SELECT, backward, INT(INT32_MAX), b)), FLOAT(1 + 0x1p-22f));
+    vec anything =
+        OP(TO_INT, OP(EITHER, OP(EITHER, OP(FROM_INT, rest), OP(SUB, FLOAT(0), most)), most));
     vec undefined = OP(OR, OP(INT_LESS, a, zero), backward);
     return OP(INT_SELECT, OP(AND, undefined, at_will(l)), anything, modulus);
 }

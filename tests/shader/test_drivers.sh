@@ -41,13 +41,23 @@ layout(origin_upper_left) in vec4 gl_FragCoord;
 out vec4 c; void main() { c = vec4(gl_FragCoord.xy / 8.0, 0.0, 1.0); }' >top.frag
 echo '{size: [8, 8], passes: [{fragment: top.frag}]}' >top.yaml
 
+# Drivers differ on a negative operand of %, and none is wrong.
+echo '#version 450
+out vec4 c; void main() { int x = int(gl_FragCoord.x) - 32; c = vec4(x % 7, abs(x % 5), x % 7 - (x + 9) % 7, 9 % (x - 32)); }' >rest.frag
+echo '{size: [64, 2], passes: [{fragment: rest.frag, format: rgba32f}]}' >rest.yaml
+
 for driver in "${software_drivers[@]}"; do
     options=(--api "${driver%:*}" --device "${driver#*:}")
     "$PLUMBLINE" gpu loops.yaml "${options[@]}" >/dev/null || { (($? == 77)) && skip "no $driver"; }
     expect 0 "$PLUMBLINE" gpu loops.yaml "${options[@]}"
     for origin in top bottom; do expect 0 "$PLUMBLINE" gpu top.yaml --set origin=$origin "${options[@]}"; done
+    expect 3 "$PLUMBLINE" gpu rest.yaml "${options[@]}"
+    cp "$scenes"/precision.* .
+    if on_qemu && [[ $driver == vulkan:* ]]; then
+        sed -i 's/unpackHalf2x16(packHalf2x16(a.xy)).xyxy/a/' precision.frag
+    fi
     # No pixel is outside, but the last row is undefined, and the rest must be nearly all decided.
-    expect 3 "$PLUMBLINE" gpu "$scenes/precision.yaml" "${options[@]}" --json
+    expect 3 "$PLUMBLINE" gpu precision.yaml "${options[@]}" --json
     jq -e '.undecided_frame < 0.06' <<<"$output" >/dev/null
     for pass in d3d9 deep old; do
         # An earlier pass gathers on texel borders, which may leave that one inconclusive.
@@ -55,3 +65,4 @@ for driver in "${software_drivers[@]}"; do
         jq -e --arg pass $pass '(.passes // [.])[] | select(.pass == $pass).verdict == "pass"' <<<"$output"
     done
 done
+! on_qemu || skip "all passed but unpackHalf2x16 on Vulkan, for which ARM's lavapipe 22.3 aborts in LLVM"

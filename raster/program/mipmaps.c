@@ -243,7 +243,7 @@ static vec tap_directly(struct plumb_program *program, const struct plumb_bindin
 static bool must_climb(const struct plumb_program *program, const struct plumb_read *read,
                        vec level)
 {
-    return !program->picture_only || read->offset.at[0] || read->offset.at[1] ||
+    return !program->untraced || read->offset.at[0] || read->offset.at[1] ||
            program->profile.rules.legal_run || plumb_is_varied(program) ||
            instruction_at(program, level.at[0])->known;
 }

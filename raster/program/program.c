@@ -75,6 +75,11 @@ void plumb_program_for_picture(struct plumb_program *program)
     program->picture_only = true;
 }
 
+void plumb_program_for_picture_alone(struct plumb_program *program)
+{
+    program->picture_only = program->untraced = true;
+}
+
 void plumb_program_follow_direct3d(struct plumb_program *program)
 {
     program->follows_direct3d = true;

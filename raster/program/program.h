@@ -106,7 +106,7 @@ struct plumb_program {
     int nesting;
     bool relaxed, precise;
     bool auxiliary; /* so is what is added now */
-    bool picture_only, invariant, follows_direct3d;
+    bool picture_only, untraced, invariant, follows_direct3d;
     unsigned open_methods;
     const char *file;
     int line;

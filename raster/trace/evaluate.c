@@ -306,6 +306,8 @@ bool plumb_evaluate_program(struct evaluation *evaluation, struct suspect *suspe
                             struct plumb_error *error)
 {
     const struct plumb_program *program = evaluation->routine->program;
+    if (program->untraced)
+        return plumb_fail(error, PLUMB_BAD_INPUT, "the program was built for the picture alone");
     const unsigned all = (1u << evaluation->lanes) - 1;
     struct run run = {evaluation, program, suspect, calloc(program->length, sizeof(struct cell)),
                       {all, all}, 0,       error};

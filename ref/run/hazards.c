@@ -12,7 +12,7 @@ struct plumb_program *plumb_run_program(const struct plumb_run *run)
     if (program)
         plumb_program_vary(program, run->rendering->variation);
     if (program && run->reading == PLUMB_PICTURE)
-        plumb_program_for_picture(program);
+        (run->is_traced ? plumb_program_for_picture : plumb_program_for_picture_alone)(program);
     return program;
 }
 

@@ -51,6 +51,7 @@ struct plumb_run {
     struct contents *scratch; /* if not NULL, by version: takes what the command writes */
     /* If it has a width, a draw under a scissor leaves the rest of its images as it finds them. */
     struct plumb_rect window;
+    bool is_traced; /* its programs are for a trace */
 };
 
 static inline const struct plumb_command *command_of(const struct plumb_run *run)

@@ -55,6 +55,7 @@ static bool prepare_draw(struct tracer *tracer)
     for (int i = 0; i < command->target_count; i++)
         if (plumb_same_slice(slice, command->targets[i]))
             trace->target = i;
+    tracer->runs[PLUMB_PICTURE].is_traced = true;
     for (enum plumb_reading reading = PLUMB_PICTURE; reading <= PLUMB_BOUNDS; reading++)
         if (!plumb_draw_prepare(&ready[reading], &tracer->runs[reading]))
             return false;

@@ -172,7 +172,7 @@ static uint64_t chain_picture(struct rig *rig, struct plumb_binding chain,
 {
     struct plumb_program *program = plumb_program_create(&rig->profile);
     if (picture_only)
-        plumb_program_for_picture(program);
+        plumb_program_for_picture_alone(program);
     const struct plumb_vec uv = plumb_inputs(program, PLUMB_IN_VARYING, 2);
     const plumb_id wave = OP(SIN, OP(MUL, OP(MUL, uv.at[0], uv.at[1]), NUMBER(20)), 0);
     plumb_outputs(

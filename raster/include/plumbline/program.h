@@ -203,6 +203,8 @@ bool plumb_program_check(const struct plumb_program *program, struct plumb_error
 uint32_t plumb_program_length(const struct plumb_program *program);
 /* Promises that no bounds will be drawn with it, which makes building quicker. */
 void plumb_program_for_picture(struct plumb_program *program);
+/* Promises also that it will not be traced, which makes mipmapped taps quicker. */
+void plumb_program_for_picture_alone(struct plumb_program *program);
 
 plumb_id plumb_float(struct plumb_program *program, float value);
 plumb_id plumb_int(struct plumb_program *program, int32_t value);

@@ -162,6 +162,15 @@ LANE_FUNCTION int append_bits(unsigned bits, int32_t *to, vint value)
 #if LANES == 16
     store_int(to, (vint)_mm512_maskz_compress_epi32((__mmask16)bits, (__m512i)value));
     return __builtin_popcount(bits);
+#elif LANES == 8
+    /* For four lanes: the numbers of those that are set, a nibble each. */
+    static const uint16_t lists[16] = {0,   0,    0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                       0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    const uint32_t list = lists[bits & 15] | (lists[bits >> 4] | 0x4444u)
+                                                 << 4 * __builtin_popcount(bits & 15);
+    store_int(to, (vint)_mm256_permutevar8x32_epi32(
+                      (__m256i)value, (__m256i)(splat_int((int32_t)list) >> 4 * count_from(0))));
+    return __builtin_popcount(bits);
 #else
     int count = 0;
 #pragma GCC unroll 8

@@ -59,6 +59,9 @@ struct lookups {
 /* Leaves some lanes as they were, for plumb_lookup_value. */
 void LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_texture *textures,
                           struct lookups *block);
+/* For that: the first channel of a linear lookup that is_plain_shadow, and has no offset. */
+void LEVEL(shadow_values)(const struct lookup *lookup, const struct plumb_texture *textures,
+                          struct lookups *block);
 void plumb_lookup_range(const struct lookup *lookup, const struct plumb_texture *textures,
                         const int32_t *const operands[2], const struct plumb_allowances *allow,
                         unsigned channels, int32_t rgba[2][4]);
@@ -171,19 +174,39 @@ LANE_FUNCTION vint level_steps(const struct plumb_binding *binding, vfloat lod)
                : 256 * to_int(round_up(level - 0.5f));
 }
 
-static inline bool depth_passes(enum plumb_compare compare, float reference, float depth)
-{
-    if (isnan(reference) || isnan(depth))
-        return compare == PLUMB_NOT_EQUAL || compare == PLUMB_ALWAYS;
-    return compare & (reference < depth   ? PLUMB_LESS
-                      : reference > depth ? PLUMB_GREATER
-                                          : PLUMB_EQUAL);
-}
-
 /* A normalised depth meets a reference from 0 to 1 (Vulkan, Depth Compare Operation). */
 static inline bool clamps_reference(const struct lookup *lookup)
 {
     return plumb_format_info(lookup->binding.format)->encoding == PLUMB_UNORM;
+}
+
+struct depth_test {
+    vint passes[4]; /* if the reference is less, equal, greater or unordered */
+    bool clamps;
+};
+
+LANE_FUNCTION struct depth_test depth_test_of(enum plumb_compare compare, bool clamps)
+{
+    return (struct depth_test){
+        .passes = {splat_int(-!!(compare & PLUMB_LESS)), splat_int(-!!(compare & PLUMB_EQUAL)),
+                   splat_int(-!!(compare & PLUMB_GREATER)),
+                   splat_int(-(compare == PLUMB_NOT_EQUAL || compare == PLUMB_ALWAYS))},
+        .clamps = clamps};
+}
+
+LANE_FUNCTION vint passes_test(const struct depth_test *test, vfloat reference, vfloat depth)
+{
+    if (test->clamps)
+        reference = confine(reference, 0, 1);
+    const vint less = reference<depth, equal = reference == depth, greater = reference> depth;
+    return (less & test->passes[0]) | (equal & test->passes[1]) | (greater & test->passes[2]) |
+           (~(less | equal | greater) & test->passes[3]);
+}
+
+static inline bool depth_passes(enum plumb_compare compare, float reference, float depth)
+{
+    const struct depth_test test = depth_test_of(compare, false);
+    return passes_test(&test, splat(reference), splat(depth))[0];
 }
 
 /* A comparison in one image or one cube, with one filter and no border. */

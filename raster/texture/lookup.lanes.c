@@ -57,17 +57,6 @@ LANE_FUNCTION void add_corners(const struct lookup *lookup, const struct plumb_t
     }
 }
 
-LANE_FUNCTION vint passes(const struct lookup *lookup, vfloat reference, vfloat depth)
-{
-    const enum plumb_compare compare = lookup->binding.sampler.compare;
-    if (clamps_reference(lookup))
-        reference = confine(reference, 0, 1);
-    return pick_int(is_nan(reference) | is_nan(depth), splat_int(-depth_passes(compare, NAN, NAN)),
-                    ((reference < depth) & -!!(compare & PLUMB_LESS)) |
-                        ((reference == depth) & -!!(compare & PLUMB_EQUAL)) |
-                        ((reference > depth) & -!!(compare & PLUMB_GREATER)));
-}
-
 LANE_FUNCTION vfloat texel_at(const struct corner *corner, struct channel channel, float border)
 {
     const vint word = gather(plumb_image_row(corner->image, channel.plane, 0), corner->index);
@@ -84,9 +73,11 @@ LANE_FUNCTION vfloat filtered(const struct lookup *lookup, const struct corners 
     const float border = lookup->binding.sampler.border[index];
     const struct corner *const end = corners->at + corners->count;
     if (lookup->compares && index == 0) { /* a sum of weights is exact in a float */
+        const struct depth_test test =
+            depth_test_of(lookup->binding.sampler.compare, clamps_reference(lookup));
         vfloat lit = splat(0);
         for (const struct corner *corner = corners->at; corner < end; corner++)
-            lit += pick(passes(lookup, reference, texel_at(corner, channel, border)),
+            lit += pick(passes_test(&test, reference, texel_at(corner, channel, border)),
                         corner->weight, splat(0));
         return lit;
     }
@@ -102,15 +93,13 @@ LANE_FUNCTION vfloat filtered(const struct lookup *lookup, const struct corners 
     return pick(alone, only, from_double(sum));
 }
 
-unsigned LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_texture *textures,
-                              const int32_t *const operands[LOOKUP_OPERANDS],
-                              int32_t *const results[4])
+/* For the lanes `left` of a vector. Returns those that it has not done. */
+static unsigned look_up(const struct lookup *lookup, const struct plumb_texture *textures,
+                        const int32_t *const operands[LOOKUP_OPERANDS], int32_t *const results[4],
+                        unsigned left)
 {
     const struct plumb_binding *binding = &lookup->binding;
     const struct plumb_sampler *sampler = &binding->sampler;
-    if (lookup->kind == LOOKUP_TEXEL || lookup->as_nvidia || binding->dimension == PLUMB_3D ||
-        binding->samples > 1 || plumb_shaded_as_integers(binding->format))
-        return ALL_LANES;
     const bool is_cube = plumb_is_cube(binding->dimension);
     const vfloat at[3] = {load(operands[AT_U]), load(operands[AT_V]), load(operands[AT_W])},
                  lod = load(operands[AT_LOD]), reference = load(operands[AT_REFERENCE]);
@@ -126,13 +115,13 @@ unsigned LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_te
                                  splat_int(sampler->filter == PLUMB_LINEAR));
     const vfloat upper = to_float(steps & 255) * 0x1p-8f;
 
-    unsigned left = ALL_LANES, undone = 0;
+    unsigned undone = 0;
     while (left) {
         const int first = __builtin_ctz(left), level = steps[first] >> 8;
         group.layer = layers[first];
         group.linear = linear[first] && lookup->kind != LOOKUP_GATHERED;
         group.lanes = (layers == group.layer) & (steps >> 8 == level) & (linear == linear[first]);
-        const unsigned alike = mask_bits(group.lanes);
+        const unsigned alike = mask_bits(group.lanes) & left;
         if (is_cube)
             project_on_face(group.layer % 6, at, group.uv);
         struct corners corners;
@@ -148,4 +137,37 @@ unsigned LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_te
         undone |= alike & ~mask_bits(group.lanes);
     }
     return undone;
+}
+
+static bool has_offset(const struct lookups *block)
+{
+    vint offsets = {0};
+    for (int i = AT_OFFSET; i < AT_OFFSET + 2; i++)
+        EACH_VECTOR (lane)
+            offsets |= load_int(block->operands[i] + lane) | (int32_t)block->strides[i];
+    return any_lane(offsets != 0);
+}
+
+void LEVEL(lookup_values)(const struct lookup *lookup, const struct plumb_texture *textures,
+                          struct lookups *block)
+{
+    const struct plumb_binding *binding = &lookup->binding;
+    if (lookup->kind == LOOKUP_TEXEL || lookup->as_nvidia || binding->dimension == PLUMB_3D ||
+        binding->samples > 1 || plumb_shaded_as_integers(binding->format))
+        return;
+    if (is_plain_shadow(lookup) && binding->sampler.filter == PLUMB_LINEAR && !has_offset(block) &&
+        !block->results[1] && !block->results[2] && !block->results[3]) {
+        LEVEL(shadow_values)(lookup, textures, block);
+        return;
+    }
+    EACH_VECTOR_OF (block->vectors, at) {
+        const int32_t *operands[LOOKUP_OPERANDS];
+        int32_t *results[4];
+        for (int i = 0; i < LOOKUP_OPERANDS; i++)
+            operands[i] = block->operands[i] + at / ROW * block->strides[i] + at % ROW;
+        for (int i = 0; i < 4; i++)
+            results[i] = block->results[i] ? block->results[i] + at : NULL;
+        block->lanes[at / LANES] =
+            (uint16_t)look_up(lookup, textures, operands, results, block->lanes[at / LANES]);
+    }
 }

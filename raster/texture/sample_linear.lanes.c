@@ -1,6 +1,7 @@
 /* Linear taps for the picture, by the ideal filter. */
 #include "texture/columns.h"
 #include "texture/filter.h"
+#include "texture/scatter.h"
 #include "texture/sweep.h"
 
 /* Along one axis: the texel before each tap, the one after it, and the latter's weight in 256ths.
@@ -129,68 +130,6 @@ LANE_FUNCTION void filter_grid(struct sweep sweep, const struct tap *tap,
         filter_lines(sweep, tap, footprints, true, true);
 }
 
-/* Taps that lie anywhere. A texel's right neighbour is mostly the next word, and is read with it.
- */
-struct scatter {
-    _Alignas(64) int32_t left[2][BLOCK]; /* indices, in the upper line and the lower */
-    int32_t to_right[BLOCK], shares[2][BLOCK];
-    uint64_t vectors, wrapped;
-    uint64_t close;    /* each four lanes lie among four words, as a stamp's rows do at 1:1 */
-    bool across, down; /* some weight along that axis is more than 0 */
-};
-
-LANE_FUNCTION void find_scatter(const struct tap *tap, struct axis x, struct axis y,
-                                struct scatter *scatter)
-{
-    const int stride = tap->texture->low->stride;
-    const int32_t *u = tap->at[0], *v = tap->at[1];
-    const size_t u_stride = (size_t)tap->stride[0], v_stride = (size_t)tap->stride[1];
-    uint64_t wrapped = 0, close = 0;
-    vint weights[2] = {{0}};
-    EACH_VECTOR_OF (scatter->vectors, i) {
-        const vint across = linear_position(x, load(u + i / ROW * u_stride + i % ROW)),
-                   down = linear_position(y, load(v + i / ROW * v_stride + i % ROW));
-        const vint left = wrap_texel(x, across >> 8),
-                   to_right = wrap_texel(x, (across >> 8) + 1) - left,
-                   upper = wrap_texel(y, down >> 8) * stride + left,
-                   lower = wrap_texel(y, (down >> 8) + 1) * stride + left;
-        store_int(scatter->left[0] + i, upper);
-        store_int(scatter->left[1] + i, lower);
-        store_int(scatter->to_right + i, to_right);
-        store(scatter->shares[0] + i, to_float(across & 255) * 0x1p-8f);
-        store(scatter->shares[1] + i, to_float(down & 255) * 0x1p-8f);
-        weights[0] |= across;
-        weights[1] |= down;
-        wrapped |= (uint64_t)!all_lanes(to_right == 1) << i / LANES;
-        close |= (uint64_t)all_lanes(((within_quarters(upper) | within_quarters(lower)) & ~3) == 0)
-                 << i / LANES;
-    }
-    scatter->wrapped = wrapped;
-    scatter->close = LANES > 4 ? close : 0;
-    scatter->across = any_lane((weights[0] & 255) != 0);
-    scatter->down = any_lane((weights[1] & 255) != 0);
-}
-
-/* The words of one line's left and right texels. */
-static void read_line(const int32_t *texels, const struct scatter *scatter, const int32_t *left,
-                      int32_t words[2][BLOCK])
-{
-    EACH_VECTOR_OF (scatter->close, i) {
-        const vint pair[2] = {gather_close(texels, left + i), gather_close(texels + 1, left + i)};
-        store_int(words[0] + i, pair[0]);
-        store_int(words[1] + i, pair[1]);
-    }
-    EACH_VECTOR_OF (scatter->vectors & ~scatter->close, i) {
-        vint pair[2];
-        load_pairs(texels, left + i, pair);
-        store_int(words[0] + i, pair[0]);
-        store_int(words[1] + i, pair[1]);
-    }
-    EACH_VECTOR_OF (scatter->across ? scatter->wrapped : 0, i)
-        store_int(words[1] + i,
-                  gather(texels, load_int(left + i) + load_int(scatter->to_right + i)));
-}
-
 LANE_FUNCTION void filter_words(struct sweep sweep, const struct scatter *scatter,
                                 int32_t words[2][2][BLOCK], bool across, bool down)
 {
@@ -217,7 +156,7 @@ LANE_FUNCTION void filter_scatter(struct sweep sweep, const struct plumb_image *
     const int32_t *texels = (const int32_t *)plumb_image_row(image, sweep.first.plane, 0);
     _Alignas(64) int32_t words[2][2][BLOCK];
     for (int line = 0; line <= scatter->down; line++)
-        read_line(texels, scatter, scatter->left[line], words[line]);
+        LEVEL(read_scatter)(texels, scatter, line, words[line]);
     if (scatter->across && scatter->down)
         filter_words(sweep, scatter, words, true, true);
     else if (scatter->across)
@@ -230,17 +169,8 @@ LANE_FUNCTION void filter_scatter(struct sweep sweep, const struct plumb_image *
 
 static void sample_scattered(const struct tap *tap)
 {
-    const struct axis x = axis_of(tap->texture, 0), y = axis_of(tap->texture, 1);
     struct scatter scatter;
-    scatter.vectors = vectors_of_rows(tap->rows) & ~tap->idle;
-    if (x.wrap == PLUMB_CLAMP && y.wrap == PLUMB_CLAMP)
-        find_scatter(tap, (struct axis){x.size, PLUMB_CLAMP}, (struct axis){y.size, PLUMB_CLAMP},
-                     &scatter);
-    else if (x.wrap == PLUMB_REPEAT && y.wrap == PLUMB_REPEAT)
-        find_scatter(tap, (struct axis){x.size, PLUMB_REPEAT}, (struct axis){y.size, PLUMB_REPEAT},
-                     &scatter);
-    else
-        find_scatter(tap, x, y, &scatter);
+    LEVEL(find_scatter)(tap, axis_of(tap->texture, 0), axis_of(tap->texture, 1), &scatter);
     SWEEP_IMAGE(filter_scatter, tap->texture->low, tap->rows, tap->results, tap->texture->low,
                 &scatter)
 }

@@ -9,6 +9,53 @@ static int end_count(const struct plumb_run *run)
     return run->reading == PLUMB_BOUNDS ? 2 : 1;
 }
 
+static struct plumb_image take_spare(struct plumb_versions *versions, int index)
+{
+    const struct plumb_image image = versions->spares[index];
+    memmove(&versions->spares[index], &versions->spares[index + 1],
+            (size_t)(--versions->spare_count - index) * sizeof image);
+    return image;
+}
+
+void plumb_spare_image(struct plumb_versions *versions, struct plumb_image *image)
+{
+    if (!image->words)
+        return;
+    if (versions->spare_count == MAX_SPARES) {
+        struct plumb_image oldest = take_spare(versions, 0);
+        plumb_image_destroy(&oldest);
+    }
+    versions->spares[versions->spare_count++] = *image;
+    *image = (struct plumb_image){0};
+}
+
+static double words_of(enum plumb_format format, int width, int height)
+{
+    return (double)plumb_format_info(format)->planes * width * height;
+}
+
+/* In a first run, a new image replaces as much of the spare ones, so they add little to its peak.
+ */
+static bool provide_image(const struct plumb_run *run, struct plumb_image *image,
+                          enum plumb_format format, struct plumb_rect size)
+{
+    struct plumb_versions *versions = run->rendering->versions;
+    for (int i = versions->spare_count; i-- > 0;) {
+        const struct plumb_image *spare = &versions->spares[i];
+        if (spare->format == format && spare->width == size.width && spare->height == size.height) {
+            *image = take_spare(versions, i);
+            return true;
+        }
+    }
+    for (double words = words_of(format, size.width, size.height);
+         words > 0 && versions->spare_count > 0 && !versions->is_rerun;) {
+        struct plumb_image oldest = take_spare(versions, 0);
+        words -= words_of(oldest.format, oldest.width, oldest.height);
+        plumb_image_destroy(&oldest);
+    }
+    return plumb_image_create(image, format, size.width, size.height, run->error);
+}
+
 bool plumb_provide_ends(const struct plumb_run *run, struct plumb_image ends[2],
                         enum plumb_format format, struct plumb_rect size)
 {
@@ -19,7 +66,7 @@ bool plumb_provide_ends(const struct plumb_run *run, struct plumb_image ends[2],
             image->height == size.height)
             continue;
         plumb_image_destroy(image);
-        if (wanted && !plumb_image_create(image, format, size.width, size.height, run->error))
+        if (wanted && !provide_image(run, image, format, size))
             return false;
     }
     return true;
@@ -81,17 +128,47 @@ void plumb_open_ends(struct plumb_image_bounds ends)
     }
 }
 
+struct copy {
+    struct plumb_image_bounds to;
+    int x, y;
+    struct plumb_texture from;
+    struct plumb_rect rect;
+    bool flip;
+    int ends, band_rows;
+};
+
+static void copy_band(void *context, int band, int thread)
+{
+    (void)thread;
+    const struct copy *copy = context;
+    const struct plumb_rect rect = copy->rect;
+    const int first = band * copy->band_rows;
+    for (int end = 0; end < copy->ends; end++)
+        for (int plane = 0; plane < plumb_format_info(copy->to.low->format)->planes; plane++)
+            for (int row = first; row < first + copy->band_rows && row < rect.height; row++)
+                memcpy(
+                    plumb_image_row(end ? copy->to.high : copy->to.low, plane,
+                                    copy->y + (copy->flip ? rect.height - 1 - row : row)) +
+                        copy->x,
+                    plumb_image_row(end ? copy->from.high : copy->from.low, plane, rect.y + row) +
+                        rect.x,
+                    (size_t)rect.width * sizeof(uint32_t));
+}
+
 void plumb_copy_ends(const struct plumb_run *run, struct plumb_image_bounds to, int x, int y,
                      struct plumb_texture from, struct plumb_rect rect, bool flip)
 {
-    for (int end = 0; end < end_count(run) && (end == 0 || to.high); end++)
-        for (int plane = 0; plane < plumb_format_info(to.low->format)->planes; plane++)
-            for (int row = 0; row < rect.height; row++)
-                memcpy(plumb_image_row(end ? to.high : to.low, plane,
-                                       y + (flip ? rect.height - 1 - row : row)) +
-                           x,
-                       plumb_image_row(end ? from.high : from.low, plane, rect.y + row) + rect.x,
-                       (size_t)rect.width * sizeof(uint32_t));
+    enum { BAND_TEXELS = 1 << 16 };
+    struct copy copy = {to,
+                        x,
+                        y,
+                        from,
+                        rect,
+                        flip,
+                        to.high ? end_count(run) : 1,
+                        BAND_TEXELS / (rect.width + 1) + 1};
+    plumb_engine_run(run->engine, (rect.height + copy.band_rows - 1) / copy.band_rows, copy_band,
+                     &copy);
 }
 
 bool plumb_shade_with(const struct plumb_run *run, struct plumb_program *program,

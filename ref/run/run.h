@@ -7,7 +7,7 @@
 #include <plumbline/compute.h>
 #include <plumbline/run.h>
 
-enum { MAX_SAMPLES = 8 };
+enum { MAX_SAMPLES = 8, MAX_SPARES = 16 };
 
 /* A clear or a whole copy makes no image unless something asks for one. */
 struct contents {
@@ -38,6 +38,10 @@ struct plumb_versions {
         struct plumb_texture ends;
         struct plumb_image upright[2]; /* of a texture that is bottom up */
     } * surfaces;
+    /* Images that are done with, oldest first. Fresh pages cost more than a simple pass. */
+    struct plumb_image spares[MAX_SPARES];
+    int spare_count;
+    bool is_rerun; /* so what an image was is likely to be wanted again */
 };
 
 struct plumb_run {
@@ -140,6 +144,8 @@ bool plumb_copy_buffer(const struct plumb_run *run);
 /* Makes both ends, or for a picture the first, keeping their memory if they are already so. */
 bool plumb_provide_ends(const struct plumb_run *run, struct plumb_image ends[2],
                         enum plumb_format format, struct plumb_rect size);
+/* Takes the image for that to use again, and leaves it zeroed. */
+void plumb_spare_image(struct plumb_versions *versions, struct plumb_image *image);
 /* Stores the value in every texel, as a GPU's clear does. */
 bool plumb_fill_ends(const struct plumb_run *run, struct plumb_image_bounds ends,
                      const union plumb_clear_value *value);

@@ -41,6 +41,8 @@ static void free_contents(struct plumb_versions *versions)
         plumb_contents_free(&versions->contents[i]);
     for (int i = 0; i < 2 * versions->surface_count; i++)
         plumb_image_destroy(&versions->surfaces[i / 2].upright[i % 2]);
+    for (int i = 0; i < versions->spare_count; i++)
+        plumb_image_destroy(&versions->spares[i]);
     free(versions->contents);
     free(versions->surfaces);
     *versions = (struct plumb_versions){.graph = versions->graph};
@@ -60,8 +62,9 @@ bool plumb_versions_start(const struct plumb_run *run)
     static const union plumb_clear_value zero;
     struct plumb_versions *versions = run->rendering->versions;
     const struct graph *graph = &versions->graph;
-    if (versions->count != graph->version_count ||
-        versions->surface_count != run->plan->surface_count) {
+    versions->is_rerun = versions->count == graph->version_count &&
+                         versions->surface_count == run->plan->surface_count;
+    if (!versions->is_rerun) {
         free_contents(versions);
         versions->contents = calloc((size_t)graph->version_count + 1, sizeof *versions->contents);
         versions->surfaces =
@@ -307,6 +310,8 @@ static void release(struct plumb_versions *versions, struct contents *contents)
     if (contents->stand_ins > 0)
         return;
     struct contents *original = contents->original;
+    for (int i = 0; i < 2 * contents->sample_count; i++)
+        plumb_spare_image(versions, &contents->own[i / 2][i % 2]);
     plumb_contents_free(contents);
     *contents = (struct contents){0};
     for (int i = 0; i < versions->surface_count; i++) {

@@ -208,10 +208,12 @@ static void queue_pixel(struct tile *tile, const struct segment *segment, int ro
     }
 }
 
-static void cover_stamp(struct tile *tile, const struct segment *segment, int x, int y)
+static void cover_stamp(struct tile *tile, const struct segment *segment, struct window window,
+                        int x, int y)
 {
     unsigned possible = 0, certain = 0;
-    for (unsigned lanes = lanes_in_window(tile->window, x, y); lanes; lanes &= lanes - 1) {
+    for (unsigned lanes = lanes_in_window(window, x, y) & plumb_segment_candidates(segment, x, y);
+         lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         enum segment_coverage coverage =
             plumb_segment_covers(segment, x + lane % STAMP, y + lane / STAMP);
@@ -246,6 +248,6 @@ void LEVEL(cover_segments)(struct tile *tile, const uint32_t *entries, int count
             for (int x = window.left & -STAMP; x <= window.right; x += STAMP)
                 if (plumb_segment_nears(&segment,
                                         (struct window){x, y, x + STAMP - 1, y + STAMP - 1}))
-                    cover_stamp(tile, &segment, x, y);
+                    cover_stamp(tile, &segment, window, x, y);
     }
 }

@@ -160,6 +160,27 @@ enum segment_coverage plumb_segment_covers(const struct segment *segment, int x,
     return coverage && is_empty(overlap(batch->window, pixel)) ? MAYBE_COVERED : coverage;
 }
 
+/* A covered pixel's centre is within the line's reach of it, or in the square round an end, and a
+ * sample is up to half a pixel from there along each axis. The picture's reach is a diamond's. */
+unsigned plumb_segment_candidates(const struct segment *segment, int x, int y)
+{
+    if (segment->batch->corner_count == 1 || segment->anywhere)
+        return UINT16_MAX;
+    const struct view view = view_from(segment, (const double[]){x + 0.5, y + 0.5});
+    const double reach = segment->work->bounds ? line_reach(segment) + 0.5 : 0.5,
+                 offset = segment->work->geometry->sample_x || segment->work->geometry->sample_y
+                              ? 0.5
+                              : 0,
+                 limit = (reach + offset + 0x1p-8) * (fabs(view.run[0]) + fabs(view.run[1]));
+    unsigned lanes = 0;
+    for (int lane = 0; lane < ROW; lane++) {
+        const int right = lane % STAMP, down = lane / STAMP;
+        lanes |= (unsigned)!(fabs(view.cross - right * view.run[1] + down * view.run[0]) > limit)
+                 << lane;
+    }
+    return lanes;
+}
+
 bool plumb_segment_nears(const struct segment *segment, struct window window)
 {
     const double centre[2] = {(window.left + window.right + 1) * 0.5,

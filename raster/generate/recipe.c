@@ -73,8 +73,8 @@ static void write_tap(struct recipe_writer *writer, const struct step *marker, i
                                       .sources = {literal(bits_of(missing_channel(i)))}};
         if (i < format->channels) {
             const struct channel channel = channel_of(format, i);
-            while (segment->texel_blocks[block].step != index ||
-                   segment->texel_blocks[block].plane != channel.plane)
+            while (segment->contents.texel_blocks[block].step != index ||
+                   segment->contents.texel_blocks[block].plane != channel.plane)
                 block++;
             written.op = channel.encoding == PLUMB_UNORM  ? OP_FROM_BYTE
                          : channel.encoding == PLUMB_HALF ? OP_FROM_HALVES
@@ -125,7 +125,7 @@ int plumb_write_recipe(const struct routine *routine, const struct step *marker,
     recipe->ranges = routine->ranges;
     if (routine->ranges)
         memcpy(&recipe->allow, &routine->allow, sizeof recipe->allow);
-    for (int i = 1; i <= segment_of(routine, marker)->step_count; i++) {
+    for (int i = 1; i <= segment_of(routine, marker)->contents.step_count; i++) {
         if (marker[i].op == PLUMB_OP_SAMPLE)
             write_tap(&writer, marker, i);
         else

@@ -63,9 +63,7 @@ bool plumb_aim_batch(const struct geometry_work *work, struct batch *batch,
     batch->reach = work->samples ? SUBPIXELS / 2 : 0;
     for (int axis = 0; axis < 2; axis++)
         batch->to_centre[axis] = 0.5f - (float)batch->sample[axis] / SUBPIXELS;
-    /* SwiftShader's PixelRoutine.cpp subtracts a sample's offset along x, where it should add it.
-     */
-    batch->to_depth = batch->on_grid ? 2 * batch->to_centre[0] : 0;
+    batch->to_depth = depth_shift(batch, work->geometry->sample_x);
     /* Snapping, a sixteenth of a pixel of arithmetic, and the rounding of the record itself. */
     if (work->bounds)
         batch->margin =
@@ -78,6 +76,7 @@ static struct routine_options options_for(const struct geometry_work *work, cons
     return (struct routine_options){.ranges = work->bounds,
                                     .stamps = true,
                                     .generator = work->engine->generator,
+                                    .table = work->routines,
                                     .wanted = wanted};
 }
 
@@ -248,7 +247,7 @@ bool plumb_compile_batch(const struct geometry_work *work, struct batch *batch,
         !compile_vertex(work, batch, error) || !compile_blend(work, batch, error))
         return false;
     batch->shades_once = work->samples && !batch->tests_late && !batch->blend_program &&
-                         !batch->as_nvidia && !batch->on_grid && !state->masked_samples &&
+                         !batch->as_nvidia && !state->masked_samples &&
                          !exists(batch->fragment.inputs[PLUMB_IN_DEPTH]);
     return true;
 }

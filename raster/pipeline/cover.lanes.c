@@ -18,9 +18,10 @@ struct rules {
     bool windowed;     /* the window's edge cuts through stamps */
     bool queues_depth; /* and the facing */
     bool off_centre, shades_once;
-    float sample[2]; /* from the centre, in pixels */
+    float sample[2];   /* from the centre, in pixels */
+    int sample_number; /* if it shades once */
 
-    bool plain; /* it tests and writes a float depth, and does no more */
+    bool plain; /* it tests and writes a depth or has no test, and does no more */
     int smooth; /* how many varyings it queues, if it overwrites and queues nothing else; or -1 */
 };
 
@@ -47,9 +48,8 @@ static struct rules rules_of(const struct tile *tile)
         .sample = {(float)work->geometry->sample_x / SUBPIXELS,
                    (float)work->geometry->sample_y / SUBPIXELS},
     };
-    rules.plain = rules.tests.write_depth && rules.tests.depth_format.encoding == PLUMB_FLOAT &&
-                  !rules.tests.stencils && !rules.tests_late && !rules.windowed &&
-                  !batch->draw->state.depth.clamp;
+    rules.plain = (rules.tests.write_depth || !rules.tests.depths) && !rules.tests.stencils &&
+                  !rules.tests_late && !rules.windowed && !batch->draw->state.depth.clamp;
     rules.smooth = rules.overwrites && !rules.queues_depth && !exists(inputs[PLUMB_IN_INVERSE_W])
                        ? batch->varying_count
                        : -1;
@@ -59,11 +59,25 @@ static struct rules rules_of(const struct tile *tile)
     return rules;
 }
 
-LANE_FUNCTION vfloat plane_at(const struct planes *planes, int triangle, vfloat x, vfloat y)
+struct plane {
+    float at_anchor, per_x, per_y;
+};
+
+LANE_FUNCTION struct plane plane_of(const struct setup *setup, int field, int triangle)
 {
+    const struct planes *planes = &setup->fields[field];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes the setup for null
-    return (planes->at_anchor[triangle] + planes->per_x[triangle] * x) +
-           planes->per_y[triangle] * y;
+    return (struct plane){planes->at_anchor[triangle], planes->per_x[triangle],
+                          planes->per_y[triangle]};
+}
+
+struct position {
+    vfloat x, y;
+};
+
+LANE_FUNCTION vfloat plane_at(struct plane plane, struct position at)
+{
+    return (plane.at_anchor + plane.per_x * at.x) + plane.per_y * at.y;
 }
 
 /* Entry ROW * p + n is stamp n of patch p. */
@@ -107,10 +121,6 @@ LANE_FUNCTION void add_patch(struct patches *patches, int *listed, int patch,
     }
 }
 
-struct position {
-    vfloat x, y;
-};
-
 LANE_FUNCTION struct position position_of(const struct patches *patches, unsigned entry, int lane)
 {
     return (struct position){to_float(lane_x(lane)) + float_of(patches->x[entry]),
@@ -122,14 +132,18 @@ LANE_FUNCTION vfloat depth_at(const struct rules *rules, const struct setup *set
 {
     if (rules->off_centre)
         at = (struct position){at.x + rules->sample[0], at.y + rules->sample[1]};
-    return plane_at(&setup->fields[FIELD_DEPTH], triangle, at.x, at.y);
+    struct plane plane = plane_of(setup, FIELD_DEPTH, triangle);
+    if (rules->shades_once)
+        plane.at_anchor = setup->sample_depths[rules->sample_number][triangle];
+    return plane_at(plane, at);
 }
 
-/* The lanes of a stamp that pass. `moves` is added to the edge functions. */
+/* The lanes of a stamp that pass. */
 LANE_FUNCTION unsigned test_stamp(const struct tile *tile, const struct rules *rules,
                                   const struct setup *setup, const struct patches *patches,
-                                  unsigned entry, const vint *moves)
+                                  unsigned entry)
 {
+    const vint *moves = rules->shades_once ? setup->to_sample[rules->sample_number] : NULL;
     const unsigned patch = entry / ROW;
     const int stamp = patches->stamps[entry], triangle = patches->triangles[patch];
     unsigned lanes = 0, allowed = UINT16_MAX;
@@ -158,9 +172,10 @@ LANE_FUNCTION void test_stamps(const struct tile *tile, struct rules rules,
                                const struct setup *setup, struct patches *patches)
 {
     int kept = 0;
+    rules.shades_once = false;
     for (int n = 0, listed = patches->listed; n < listed; n++) {
         const unsigned entry = (unsigned)patches->list[n],
-                       lanes = test_stamp(tile, &rules, setup, patches, entry, NULL);
+                       lanes = test_stamp(tile, &rules, setup, patches, entry);
         if (rules.queues) {
             patches->list[kept] = (int32_t)(entry | lanes << 16);
             kept += lanes != 0;
@@ -175,15 +190,16 @@ LANE_FUNCTION void test_samples(const struct tile *tile, struct rules rules,
 {
     const int listed = patches->listed;
     memset(patches->samples, 0, (size_t)listed * sizeof *patches->samples);
-    rules.off_centre = true;
+    rules.off_centre = rules.shades_once = true;
     for (int s = 0; s < tile->sample_count; s++) {
+        rules.sample_number = s;
         rules.tests.depths = rules.tests.depths ? tile[s].depth : NULL;
         rules.tests.stencils = rules.tests.stencils ? tile[s].stencil : NULL;
         rules.sample[0] = (float)tile[s].work->geometry->sample_x / SUBPIXELS;
         rules.sample[1] = (float)tile[s].work->geometry->sample_y / SUBPIXELS;
         for (int n = 0; n < listed; n++)
-            patches->samples[n][s] = (uint16_t)test_stamp(
-                tile, &rules, setup, patches, (unsigned)patches->list[n], setup->to_sample[s]);
+            patches->samples[n][s] =
+                (uint16_t)test_stamp(tile, &rules, setup, patches, (unsigned)patches->list[n]);
     }
     int kept = 0;
     for (int n = 0; rules.queues && n < listed; n++) {
@@ -197,76 +213,112 @@ LANE_FUNCTION void test_samples(const struct tile *tile, struct rules rules,
     patches->listed = kept;
 }
 
+LANE_FUNCTION void store_field(int32_t *field, int lane, bool whole, unsigned taken, vfloat value)
+{
+    if (whole)
+        store(field + lane, value);
+    else
+        store_bits(taken >> lane, field + lane, (vint)value);
+}
+
 /* `smooth` is the number of varyings if none is flat, or else -1. */
-LANE_FUNCTION void queue_stamps(struct tile *tile, struct rules rules, int smooth,
+LANE_FUNCTION void queue_fields(const struct batch *batch, const struct rules *rules, int smooth,
+                                bool whole, const struct setup *setup,
+                                const struct patches *patches, unsigned entry, unsigned taken,
+                                int32_t *fields)
+{
+#define QUEUE(field, value)                    \
+    _Pragma("GCC unroll 4") EACH_VECTOR (lane) \
+        store_field(fields + (ptrdiff_t)(field)*ROW, lane, whole, taken, value)
+    const int triangle = patches->triangles[entry / ROW],
+              varying_count = smooth < 0 ? batch->varying_count : smooth;
+    struct position at[ROW / LANES];
+    EACH_VECTOR (lane)
+        at[lane / LANES] = position_of(patches, entry, lane);
+    const struct plane inverse_w = plane_of(setup, FIELD_INVERSE_W, triangle);
+    if (smooth != 0)
+        QUEUE(FIELD_INVERSE_W, plane_at(inverse_w, at[lane / LANES]));
+    if (rules->queues_depth) {
+        QUEUE(FIELD_DEPTH, depth_at(rules, setup, triangle, at[lane / LANES]));
+        QUEUE(FIELD_FRONT, (vfloat)splat_int(setup->front[triangle]));
+    }
+#pragma GCC unroll 3
+    for (int i = 0; i < varying_count; i++) {
+        const struct plane plane = plane_of(setup, FIELD_VARYINGS + i, triangle);
+        if (smooth < 0 && interpolation_of(batch, i) >= PLUMB_FLAT)
+            QUEUE(FIELD_VARYINGS + i, splat(plane.at_anchor));
+        else
+            QUEUE(FIELD_VARYINGS + i, plane_at(plane, at[lane / LANES]));
+    }
+#undef QUEUE
+}
+
+/* `large`: most stamps are whole, so it is worth asking. */
+LANE_FUNCTION void queue_stamps(struct tile *tile, struct rules rules, int smooth, bool large,
                                 const struct setup *setup, const struct patches *patches)
 {
     const struct batch *batch = tile->batch;
-    const int varying_count = smooth < 0 ? batch->varying_count : smooth;
+    const ptrdiff_t row_words = (ptrdiff_t)tile->field_count * ROW;
     int32_t *const queue = tile->fields;
     for (int n = 0, listed = patches->listed; n < listed; n++) {
-        unsigned entry = (unsigned)patches->list[n] & UINT16_MAX,
-                 lanes = (unsigned)patches->list[n] >> 16;
-        unsigned taken = rules.whole_quads ? whole_quads(lanes) : lanes;
-        int triangle = patches->triangles[entry / ROW],
-            row = claim_row(tile, patches->stamps[entry], taken, rules.overwrites);
+        const unsigned entry = (unsigned)patches->list[n] & UINT16_MAX,
+                       lanes = (unsigned)patches->list[n] >> 16,
+                       taken = rules.whole_quads ? whole_quads(lanes) : lanes;
+        const int row = claim_row(tile, patches->stamps[entry], taken, rules.overwrites);
         tile->rows[row].covered |= (uint16_t)lanes;
         for (int s = 0; rules.shades_once && s < MOST_SAMPLES; s++)
             tile->rows[row].samples[s] |= patches->samples[n][s];
-        int32_t *fields = queue + (ptrdiff_t)row * (FIELD_VARYINGS + varying_count) * ROW;
-        EACH_VECTOR (lane) {
-            struct position at = position_of(patches, entry, lane);
-            if (smooth != 0)
-                store_bits(taken >> lane, fields + (ptrdiff_t)FIELD_INVERSE_W * ROW + lane,
-                           (vint)plane_at(&setup->fields[FIELD_INVERSE_W], triangle, at.x, at.y));
-            if (rules.queues_depth) {
-                store_bits(taken >> lane, fields + (ptrdiff_t)FIELD_DEPTH * ROW + lane,
-                           (vint)depth_at(&rules, setup, triangle, at));
-                store_bits(taken >> lane, fields + (ptrdiff_t)FIELD_FRONT * ROW + lane,
-                           splat_int(setup->front[triangle]));
-            }
-#pragma GCC unroll 3
-            for (int i = 0; i < varying_count; i++) {
-                const struct planes *planes = &setup->fields[FIELD_VARYINGS + i];
-                bool flat = smooth < 0 && interpolation_of(batch, i) >= PLUMB_FLAT;
-                vfloat value = flat ? splat(planes->at_anchor[triangle])
-                                    : plane_at(planes, triangle, at.x, at.y);
-                store_bits(taken >> lane, fields + (ptrdiff_t)(FIELD_VARYINGS + i) * ROW + lane,
-                           (vint)value);
-            }
-        }
+        if (LANES < ROW && large && taken == UINT16_MAX)
+            queue_fields(batch, &rules, smooth, true, setup, patches, entry, taken,
+                         queue + row * row_words);
+        else
+            queue_fields(batch, &rules, smooth, false, setup, patches, entry, taken,
+                         queue + row * row_words);
     }
 }
 
 /* Most draws are plain. Saying so again lets the compiler drop the rest from their loops. */
+LANE_FUNCTION void test_plainly(const struct tile *tile, const struct rules *rules,
+                                enum plumb_encoding encoding, const struct setup *setup,
+                                struct patches *patches)
+{
+    const struct depth_stencil tests = {
+        .depths = rules->tests.depths,
+        .write_depth = true,
+        .most_depth = 1,
+        .depth = rules->tests.depth,
+        .depth_format = {.encoding = encoding, .bits = 24, .mask = rules->tests.depth_format.mask}};
+    if (rules->shades_once)
+        test_samples(tile, (struct rules){.tests = tests, .queues = rules->queues}, setup, patches);
+    else if (rules->queues)
+        test_stamps(tile, (struct rules){.tests = tests, .queues = true}, setup, patches);
+    else
+        test_stamps(tile, (struct rules){.tests = tests}, setup, patches);
+}
+
 static void draw_stamps(struct tile *tile, const struct rules *rules, const struct setup *setup,
                         struct patches *patches)
 {
-    const struct depth_stencil plain_tests = {.depths = rules->tests.depths,
-                                              .write_depth = true,
-                                              .most_depth = 1,
-                                              .depth = rules->tests.depth,
-                                              .depth_format = {.encoding = PLUMB_FLOAT}};
-    const bool plain = rules->plain && plain_tests.depths;
-    if (rules->shades_once && plain)
-        test_samples(tile, (struct rules){.tests = plain_tests, .queues = rules->queues}, setup,
-                     patches);
+    const bool plain = rules->plain && (rules->shades_once || !rules->off_centre);
+    if (plain && rules->tests.depths && rules->tests.depth_format.encoding == PLUMB_FLOAT)
+        test_plainly(tile, rules, PLUMB_FLOAT, setup, patches);
+    else if (plain && rules->tests.depths)
+        test_plainly(tile, rules, PLUMB_UNORM, setup, patches);
     else if (rules->shades_once)
         test_samples(tile, *rules, setup, patches);
-    else if (!plain || rules->off_centre)
-        test_stamps(tile, *rules, setup, patches);
-    else if (rules->queues)
-        test_stamps(tile, (struct rules){.tests = plain_tests, .queues = true}, setup, patches);
+    else if (plain && rules->queues)
+        test_stamps(tile, (struct rules){.queues = true}, setup, patches);
     else
-        test_stamps(tile, (struct rules){.tests = plain_tests}, setup, patches);
+        test_stamps(tile, *rules, setup, patches);
 
+    const bool large = patches->listed > 8 * __builtin_popcount(setup->drawn);
     if (patches->listed > 0 && LEVEL(make_room)(tile, patches->listed)) {
         if (rules->smooth == 0)
-            queue_stamps(tile, (struct rules){.overwrites = true}, 0, setup, patches);
+            queue_stamps(tile, (struct rules){.overwrites = true}, 0, large, setup, patches);
         else if (rules->smooth == 3)
-            queue_stamps(tile, (struct rules){.overwrites = true}, 3, setup, patches);
+            queue_stamps(tile, (struct rules){.overwrites = true}, 3, large, setup, patches);
         else
-            queue_stamps(tile, *rules, -1, setup, patches);
+            queue_stamps(tile, *rules, -1, large, setup, patches);
     }
     if (tile->row_count >= ROWS_BEFORE_SHADING)
         LEVEL(shade)(tile);

@@ -24,9 +24,14 @@ static void load_field(struct tile *tile, int slot, int field, bool divide, int 
     int32_t *to = input_row(&tile->fragment, slot, 0);
     for (int row = 0; row < rows; row++, from += stride, inverse_w += stride, to += row_words) {
         unsigned taken = tile->rows[first + row].taken;
-        for (int i = 0; i < row_words; i += LANES) {
-            vfloat value = divide ? load(from + i) / load(inverse_w + i) : load(from + i);
-            store_int(to + i, (vint)value & bits_mask(taken >> i % ROW));
+#pragma GCC unroll 4
+        EACH_VECTOR (lane) {
+            const vint mask = bits_mask(taken >> lane);
+            const vfloat value =
+                divide ? load(from + lane) / load(inverse_w + lane) : load(from + lane);
+            store_int(to + lane, (vint)value & mask);
+            if (row_words > ROW)
+                store_int(to + ROW + lane, load_int(from + ROW + lane) & mask);
         }
     }
 }

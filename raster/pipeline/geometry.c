@@ -69,7 +69,12 @@ static bool prepare_batches(struct geometry_work *work, struct plumb_error *erro
         batch[1].first_vertex_job =
             batch->first_vertex_job + divide_up((int)draw->vertex_count, VERTICES_PER_JOB);
     }
-    return plumb_engine_try(work->engine, work->geometry->draw_count, compile_batch, work, error);
+    struct routine_table routines = {0};
+    work->routines = &routines;
+    const bool ok =
+        plumb_engine_try(work->engine, work->geometry->draw_count, compile_batch, work, error);
+    work->routines = NULL;
+    return ok;
 }
 
 /* Vertices are written a whole row at a time. */
@@ -123,16 +128,22 @@ bool plumb_geometry_open(struct geometry_work *work, struct plumb_error *error)
                            work->engine->kernels->shade_vertices, work, error);
 }
 
+static void free_batch(void *context, int index, int thread)
+{
+    (void)thread;
+    struct batch *batch = (struct batch *)context + index;
+    plumb_routine_free(&batch->vertex);
+    plumb_routine_free(&batch->fragment);
+    plumb_routine_free(&batch->blend);
+    plumb_refinement_free(&batch->refinement);
+    plumb_refinement_free(&batch->blend_refinement);
+    plumb_program_destroy(batch->blend_program);
+}
+
 void plumb_geometry_close(struct geometry_work *work)
 {
-    for (int i = 0; work->batches && i < work->geometry->draw_count; i++) {
-        plumb_routine_free(&work->batches[i].vertex);
-        plumb_routine_free(&work->batches[i].fragment);
-        plumb_routine_free(&work->batches[i].blend);
-        plumb_refinement_free(&work->batches[i].refinement);
-        plumb_refinement_free(&work->batches[i].blend_refinement);
-        plumb_program_destroy(work->batches[i].blend_program);
-    }
+    if (work->batches)
+        plumb_pool_run(work->engine->pool, work->geometry->draw_count, free_batch, work->batches);
     free(work->batches);
 }
 

@@ -103,6 +103,13 @@ struct batch {
     int32_t *clip[4]; /* picture: each vertex's position before projection */
 };
 
+/* A batch's `to_depth`, for a sample that is so many subpixels from the centre. SwiftShader's
+ * PixelRoutine.cpp subtracts that offset, where it should add it. */
+static inline float depth_shift(const struct batch *batch, int sample_x)
+{
+    return batch->on_grid ? 2 * (float)-sample_x / SUBPIXELS : 0;
+}
+
 static inline const int32_t *record_of(const struct batch *batch, uint32_t vertex)
 {
     return batch->records + (size_t)vertex * (size_t)batch->record_words;
@@ -208,6 +215,7 @@ struct geometry_work {
     const struct plumb_geometry *geometry;
     bool bounds;
     int width, height, tiles_across, tile_count;
+    struct routine_table *routines; /* while its batches are compiled */
     struct batch
         *batches; /* with one more at the end, for its first_triangle and first_vertex_job */
     int chunk_count;

@@ -21,7 +21,8 @@ struct setup {
     /* A sample is inside where all three of per_x * i + per_y * j + at_first are at least 0. The
      * fill rule is folded into at_first. Within a stamp, each goes up by `rise` at most. */
     vint per_x[3], per_y[3], at_first[3], rise[3];
-    vint to_sample[MOST_SAMPLES][3]; /* what each that is drawn together adds to at_first */
+    vint to_sample[MOST_SAMPLES][3];    /* what each that is drawn together adds to at_first */
+    vfloat sample_depths[MOST_SAMPLES]; /* in place of the depth plane's at_anchor */
     struct planes fields[FIELD_VARYINGS + PLUMB_MAX_VARYINGS]; /* flat: the bits are in at_anchor */
 };
 

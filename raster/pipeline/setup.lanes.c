@@ -126,13 +126,21 @@ static void set_varyings(const struct batch *batch, const int32_t *corners[3][LA
     }
 }
 
-static void bias_depth(const struct tile *tile, const vfloat depth[3], struct planes *plane)
+/* The depth plane's value at its anchor, for a sample that is `sample_x` subpixels from the centre.
+ */
+LANE_FUNCTION vfloat depth_anchor(const struct tile *tile, const vfloat depth[3],
+                                  const struct planes *plane, int sample_x)
 {
     const struct plumb_depth_state *state = &tile->batch->draw->state.depth;
+    vfloat anchor = plane->at_anchor;
+    if (depth_shift(tile->batch, sample_x) != 0)
+        anchor += plane->per_x * depth_shift(tile->batch, sample_x);
+    if (state->bias_units == 0 && state->bias_slope == 0)
+        return anchor;
     vfloat unit = bias_unit(depth_stencil_of(tile).depth_format,
                             greater(depth[0], greater(depth[1], depth[2])));
     vfloat slope = greater(magnitude(plane->per_x), magnitude(plane->per_y));
-    plane->at_anchor += clamp_bias(state, unit * state->bias_units + slope * state->bias_slope);
+    return anchor + clamp_bias(state, unit * state->bias_units + slope * state->bias_slope);
 }
 
 void LEVEL(set_up)(const struct tile *tile, const int32_t *corners[3][LANES], int count,
@@ -198,11 +206,12 @@ void LEVEL(set_up)(const struct tile *tile, const int32_t *corners[3][LANES], in
                                 large & setup->drawn,
                                 anchor_x - x[0],
                                 anchor_y - y[0]};
-    plane_through(&frame, depth, &setup->fields[FIELD_DEPTH]);
-    if (batch->to_depth != 0)
-        setup->fields[FIELD_DEPTH].at_anchor += setup->fields[FIELD_DEPTH].per_x * batch->to_depth;
+    struct planes *depths = &setup->fields[FIELD_DEPTH];
+    plane_through(&frame, depth, depths);
+    for (int s = 0; s < tile->sample_count; s++)
+        setup->sample_depths[s] =
+            depth_anchor(tile, depth, depths, tile[s].work->geometry->sample_x);
+    depths->at_anchor = depth_anchor(tile, depth, depths, sample_x - SUBPIXELS / 2);
     plane_through(&frame, inverse_w, &setup->fields[FIELD_INVERSE_W]);
-    if (state->depth.bias_units != 0 || state->depth.bias_slope != 0)
-        bias_depth(tile, depth, &setup->fields[FIELD_DEPTH]);
     set_varyings(batch, corners, &frame, inverse_w, setup);
 }

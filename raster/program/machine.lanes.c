@@ -28,10 +28,10 @@ static const struct step *run_segment(const struct machine *machine, const struc
         return marker;
     struct texel_block texels[MOST_TEXEL_BLOCKS];
     _Alignas(64) int32_t room[MOST_TEXEL_BLOCKS][BLOCK];
-    for (int i = 0; i < segment->texel_block_count; i++) {
-        const struct step *tap = marker + segment->texel_blocks[i].step;
+    for (int i = 0; i < segment->contents.texel_block_count; i++) {
+        const struct step *tap = marker + segment->contents.texel_blocks[i].step;
         LEVEL(find_texel_block)
-        (&machine->textures[sample_number(tap->immediate)], segment->texel_blocks[i].plane,
+        (&machine->textures[sample_number(tap->immediate)], segment->contents.texel_blocks[i].plane,
          operand_row(machine, tap->operands[0], 0), operand_row(machine, tap->operands[1], 0),
          room[i], &texels[i]);
     }
@@ -41,7 +41,7 @@ static const struct step *run_segment(const struct machine *machine, const struc
         const struct step *step = marker + 1 + __builtin_ctzll(misused);
         note_step(machine, step, step->op);
     }
-    return marker + segment->step_count;
+    return marker + segment->contents.step_count;
 }
 
 /* Drops the lanes where `condition` fails. False if none is left. */

@@ -34,7 +34,7 @@ struct compiler {
     int32_t *work;    /* a stack, then the first value to die at each step */
     int32_t *free[2]; /* stacks of registers of one row, and of whole blocks */
     int free_count[2];
-    int row_words, constant_words;
+    int row_words;
     int output_count;
     uint8_t outputs[PLUMB_OUT_COUNT]; /* slots */
 };
@@ -427,23 +427,37 @@ static void note_segments(struct compiler *compiler)
     for (int i = 0, last = -1; i < compiler->routine->step_count; i++) {
         struct step *step = &compiler->steps[i];
         if (step->op == OP_SEGMENT)
-            last = i + segment_of(compiler->routine, step)->step_count;
+            last = i + segment_of(compiler->routine, step)->contents.step_count;
         for (int k = 0; i <= last && k < 4; k++)
             if (step->results[k] >= 0 && compiler->values[step->results[k]].last_use > last)
                 step->notes |= OUTLIVES_SEGMENT;
     }
 }
 
-static struct operand place_constant(struct compiler *compiler, struct number number)
+static struct operand place_constant(struct compiler *compiler, plumb_id id)
 {
-    struct operand place = {compiler->constant_words, 0, true};
-    int32_t *words = (int32_t *)compiler->routine->constants.data + place.offset;
-    if (!compiler->options.ranges || compiler->options.picture_only)
-        number.low = number.high = number.value;
-    for (int i = 0; i < compiler->row_words; i++)
-        words[i] = i < ROW ? number.low : number.high;
-    compiler->constant_words += compiler->row_words;
-    return place;
+    struct routine *routine = compiler->routine;
+    ((plumb_id *)routine->constant_ids.data)[routine->constant_count] = id;
+    return (struct operand){routine->constant_count++ * compiler->row_words, 0, true};
+}
+
+static bool fill_constants(struct routine *routine)
+{
+    const size_t row_words = routine->ranges ? RANGE_ROW : ROW;
+    if (!plumb_buffer_reserve(&routine->constants, (size_t)routine->constant_count * row_words,
+                              sizeof(int32_t)))
+        return false;
+    int32_t *words = routine->constants.data;
+    for (int i = 0; i < routine->constant_count; i++, words += row_words) {
+        struct number number =
+            instruction_at(routine->program, ((const plumb_id *)routine->constant_ids.data)[i])
+                ->number;
+        if (!routine->ranges || routine->picture_only)
+            number.low = number.high = number.value;
+        for (size_t k = 0; k < row_words; k++)
+            words[k] = k < ROW ? number.low : number.high;
+    }
+    return true;
 }
 
 static struct operand place_of(struct compiler *compiler, int32_t index)
@@ -454,7 +468,7 @@ static struct operand place_of(struct compiler *compiler, int32_t index)
         return value->place;
     value->placed = true;
     if (is_folded(compiler, instruction))
-        return value->place = place_constant(compiler, instruction->number);
+        return value->place = place_constant(compiler, (plumb_id)index / 2);
 
     bool whole = value->shape == WHOLE;
     value->place = (struct operand){(int32_t)compiler->routine->register_words,
@@ -510,6 +524,50 @@ static void assign_registers(struct compiler *compiler)
             place_of(compiler, output_value(compiler, output_id(compiler, i)));
 }
 
+/* False without memory. */
+static bool make_steps(struct routine *routine, struct routine_options options)
+{
+    const struct plumb_program *program = routine->program;
+    size_t length = program->length;
+    struct compiler compiler = {.program = program,
+                                .options = options,
+                                .routine = routine,
+                                .values = calloc(2 * length, sizeof(struct value)),
+                                .work = calloc(8 * length + 1, sizeof(int32_t)),
+                                .row_words = options.ranges ? RANGE_ROW : ROW};
+    bool ok = compiler.values && compiler.work;
+    if (ok) {
+        resolve_all(&compiler);
+        find_needs(&compiler);
+        size_t steps = 1, constants = 1;
+        for (size_t i = 0; i < 2 * length; i++) {
+            steps += compiler.values[i].needed;
+            constants += !compiler.values[i].needed && compiler.values[i].uses > 0;
+        }
+        ok = plumb_buffer_reserve(&routine->steps, steps, sizeof(struct step)) &&
+             plumb_buffer_reserve(&routine->constant_ids, constants, sizeof(plumb_id));
+    }
+    if (ok) {
+        compiler.steps = routine->steps.data;
+        list_steps(&compiler);
+        ok = !options.generator || plumb_form_segments(routine, options, 2 * length);
+    }
+    if (ok) {
+        compiler.steps = routine->steps.data;
+        compiler.free[0] = compiler.work + 4 * length;
+        compiler.free[1] = compiler.work + 6 * length;
+        pair_regions(&compiler);
+        find_lifetimes(&compiler);
+        note_segments(&compiler);
+        if (options.one_row)
+            note_steps(&compiler);
+        assign_registers(&compiler);
+    }
+    free(compiler.values);
+    free(compiler.work);
+    return ok;
+}
+
 bool plumb_routine_compile(struct routine *routine, const struct plumb_program *program,
                            struct routine_options options, struct plumb_error *error)
 {
@@ -534,45 +592,14 @@ bool plumb_routine_compile(struct routine *routine, const struct plumb_program *
         return plumb_fail_memory(error);
     routine->summary_count = routine->summaries ? program->access_count : 0;
 
-    size_t length = program->length;
-    struct compiler compiler = {.program = program,
-                                .options = options,
-                                .routine = routine,
-                                .values = calloc(2 * length, sizeof(struct value)),
-                                .work = calloc(8 * length + 1, sizeof(int32_t)),
-                                .row_words = options.ranges ? RANGE_ROW : ROW};
-    bool ok = compiler.values && compiler.work;
-    if (ok) {
-        resolve_all(&compiler);
-        find_needs(&compiler);
-        size_t steps = 1, constants = 1;
-        for (size_t i = 0; i < 2 * length; i++) {
-            steps += compiler.values[i].needed;
-            constants += !compiler.values[i].needed && compiler.values[i].uses > 0;
-        }
-        ok = plumb_buffer_reserve(&routine->steps, steps, sizeof(struct step)) &&
-             plumb_buffer_reserve(&routine->constants, constants * (size_t)compiler.row_words,
-                                  sizeof(int32_t));
-    }
-    if (ok) {
-        compiler.steps = routine->steps.data;
-        list_steps(&compiler);
-        ok = !options.generator || plumb_form_segments(routine, options, 2 * length);
-    }
-    if (ok) {
-        compiler.steps = routine->steps.data;
-        compiler.free[0] = compiler.work + 4 * length;
-        compiler.free[1] = compiler.work + 6 * length;
-        pair_regions(&compiler);
-        find_lifetimes(&compiler);
-        note_segments(&compiler);
-        if (options.one_row)
-            note_steps(&compiler);
-        assign_registers(&compiler);
-    }
-    free(compiler.values);
-    free(compiler.work);
-    return ok || plumb_fail_memory(error);
+    const struct routine *lender =
+        options.table ? plumb_find_lender(options.table, program, options.wanted) : NULL;
+    if (!(lender ? plumb_borrow_steps(routine, lender) : make_steps(routine, options)) ||
+        !fill_constants(routine))
+        return plumb_fail_memory(error);
+    if (options.table && !lender)
+        plumb_offer_routine(options.table, routine);
+    return true;
 }
 
 void plumb_routine_free(struct routine *routine)
@@ -587,4 +614,5 @@ void plumb_routine_free(struct routine *routine)
     routine->segments = NULL;
     plumb_buffer_free(&routine->steps);
     plumb_buffer_free(&routine->constants);
+    plumb_buffer_free(&routine->constant_ids);
 }

@@ -40,6 +40,13 @@ struct step {
     plumb_id source;
 };
 
+/* Routines with the same options that may lend their steps to later ones, and must outlive their
+ * use. It starts as zeros, and any number of threads may compile with it. */
+enum { ROUTINE_TABLE_SIZE = 64 };
+struct routine_table {
+    const struct routine *_Atomic lenders[ROUTINE_TABLE_SIZE];
+};
+
 struct routine_options {
     bool ranges;
     /* The block is a rectangle of the screen. What depends on x alone is then computed once for its
@@ -53,7 +60,8 @@ struct routine_options {
     /* If not NULL, the textures that it will run with. Generated code can then do some taps. */
     const struct plumb_texture *textures;
     int texture_count;
-    const bool *wanted; /* by output slot; NULL for all that the program writes */
+    struct routine_table *table; /* or NULL */
+    const bool *wanted;          /* by output slot; NULL for all that the program writes */
 };
 
 struct ends;
@@ -66,6 +74,8 @@ struct routine {
     int input_count, texture_count; /* one more than the highest that it reads */
     size_t register_words;
     struct buffer steps, constants;
+    struct buffer constant_ids; /* the instruction of each */
+    int constant_count;
     struct generator *generator;
     const struct plumb_texture *textures; /* as in its options */
     struct segment *segments;
@@ -82,6 +92,12 @@ bool plumb_routine_compile(struct routine *routine, const struct plumb_program *
  * positions on any one GPU. It is 0 if they pass through a loop, a table or a texture. False
  * without memory. */
 bool plumb_position_hash(const struct routine *routine, const uint64_t *inputs, uint64_t *hash);
+
+/* share.c, for plumb_routine_compile. A routine that borrows has no constants yet. */
+const struct routine *plumb_find_lender(struct routine_table *table,
+                                        const struct plumb_program *program, const bool *wanted);
+bool plumb_borrow_steps(struct routine *routine, const struct routine *lender);
+void plumb_offer_routine(struct routine_table *table, const struct routine *routine);
 
 void plumb_routine_free(struct routine *routine);
 

@@ -134,7 +134,7 @@ static void place(struct former *former, const struct step *step)
 }
 
 static void describe(const struct routine *routine, const struct step *marker,
-                     struct segment *segment)
+                     struct segment_contents *segment)
 {
     segment->step_count = (int)marker->source;
     for (int i = 1; i <= segment->step_count; i++) {
@@ -172,6 +172,6 @@ bool plumb_form_segments(struct routine *routine, struct routine_options options
         return false;
     for (struct step *step = former.steps; step < former.steps + former.count; step++)
         if (step->op == OP_SEGMENT)
-            describe(routine, step, &routine->segments[routine->segment_count++]);
+            describe(routine, step, &routine->segments[routine->segment_count++].contents);
     return true;
 }

@@ -18,13 +18,17 @@ enum { MOST_VALUE_STEPS = 192, MOST_RANGE_STEPS = 48, MOST_TEXEL_BLOCKS = 24 };
 typedef uint64_t segment_code(int32_t *registers, const int32_t *parameters, const uint16_t *live,
                               uint64_t vectors, const struct texel_block *texels);
 
-struct segment {
+struct segment_contents {
     int step_count;
     /* Each is a step of the segment, counted from its marker, and a plane. */
     int texel_block_count;
     struct {
         uint8_t step, plane;
     } texel_blocks[MOST_TEXEL_BLOCKS];
+};
+
+struct segment {
+    struct segment_contents contents;
     segment_code *_Atomic code;    /* NULL while it is interpreted */
     struct kernel *_Atomic kernel; /* the generator's. It and the next are set once */
     int32_t *parameters;

@@ -132,6 +132,7 @@ bool plumb_draw_prepare(struct ready_draw *ready, const struct plumb_run *run)
     for (const struct plumb_call *call = command->calls; call; call = call->next, calls++)
         textures += (size_t)plumb_texture_count(run->plan, call);
     *ready = (struct ready_draw){
+        .engine = run->engine,
         .pass = {.reading = run->reading,
                  .profile = run->profile,
                  .refines = !run->rendering->first_pass_only,
@@ -153,12 +154,18 @@ bool plumb_draw_prepare(struct ready_draw *ready, const struct plumb_run *run)
     return ok;
 }
 
+static void free_programs(void *context, int index, int thread)
+{
+    (void)thread;
+    const struct plumb_draw *draw = (const struct plumb_draw *)context + index;
+    plumb_program_destroy((struct plumb_program *)draw->vertex);
+    plumb_program_destroy((struct plumb_program *)draw->fragment);
+}
+
 void plumb_draw_free(struct ready_draw *ready)
 {
-    for (int i = 0; i < ready->geometry.draw_count; i++) {
-        plumb_program_destroy((struct plumb_program *)ready->draws[i].vertex);
-        plumb_program_destroy((struct plumb_program *)ready->draws[i].fragment);
-    }
+    if (ready->engine)
+        plumb_engine_run(ready->engine, ready->geometry.draw_count, free_programs, ready->draws);
     free(ready->draws);
     free(ready->textures);
     plumb_arena_destroy(&ready->arena);

@@ -6,6 +6,7 @@
 #include "run/run.h"
 
 struct ready_draw {
+    struct plumb_engine *engine;
     struct plumb_pass pass;
     struct plumb_geometry geometry;
     /* One call over whole targets that have no depth: its program does all, with no triangle. */

@@ -3,6 +3,8 @@
 #include "raster/support/numbers.h"
 #include "raster/support/rig.h"
 
+#include "program/routine.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -241,6 +243,37 @@ static void a_loop_may_carry_one_row_for_all(void **state)
     plumb_image_destroy(&operands);
 }
 
+/* The first two differ in a number. The third's product folds away. */
+static void routines_that_differ_in_numbers_share_their_steps(void **state)
+{
+    (void)state;
+    const float factors[] = {2, 3, 1};
+    struct plumb_program *programs[3];
+    struct routine routines[3];
+    struct routine_table table = {0};
+    struct plumb_error error;
+    for (int i = 0; i < 3; i++) {
+        struct plumb_program *program = programs[i] = plumb_program_create(plumb_profile_at(0));
+        plumb_output(program, 0,
+                     plumb_emit(program, PLUMB_OP_MUL, plumb_input(program, PLUMB_IN_X),
+                                plumb_float(program, factors[i]), 0));
+        assert_succeeds(plumb_routine_compile(&routines[i], program,
+                                              (struct routine_options){.table = &table}, &error),
+                        error);
+    }
+    assert_ptr_equal(routines[1].steps.data, routines[0].steps.data);
+    assert_ptr_not_equal(routines[2].steps.data, routines[0].steps.data);
+    for (int i = 2; i >= 0; i--) {
+        const struct step *product = routines[i].steps.data;
+        if (i < 2)
+            assert_int_equal(
+                ((const int32_t *)routines[i].constants.data)[product->operands[1].offset],
+                bits_of(factors[i]));
+        plumb_routine_free(&routines[i]);
+        plumb_program_destroy(programs[i]);
+    }
+}
+
 /* A shortcut is taken only when a whole vector suits it, so these operands are ordinary. */
 static void fill_with_powers(struct plumb_image *image, struct test_random *random)
 {
@@ -316,6 +349,7 @@ static void every_byte_of_every_channel_decodes_to_its_quotient(void **state)
 
 TEST_MAIN(cmocka_unit_test(generated_code_matches_the_interpreter),
           cmocka_unit_test(generated_taps_match_the_interpreter),
+          cmocka_unit_test(routines_that_differ_in_numbers_share_their_steps),
           cmocka_unit_test(a_loop_may_carry_one_row_for_all),
           cmocka_unit_test(quick_functions_match_plain_ones),
           cmocka_unit_test(every_byte_of_every_channel_decodes_to_its_quotient))

@@ -4,8 +4,9 @@
  * texel centres, so along a line of texels its extremes lie at the box's ends or at a centre in
  * between. Each line is reduced that way, and then the lines are, in the same way. */
 #include "texture/border.h"
+#include "texture/columns.h"
 #include "texture/filter_error.h"
-#include "texture/sample.h"
+#include "texture/sweep.h"
 
 /* A box with more texels to a side gives all that the format can hold. */
 enum { WIDEST_BOX = 24 };
@@ -15,7 +16,7 @@ struct side {
     struct axis axis;
     _Alignas(64) int32_t first[ROW], extra[ROW]; /* texels first to first + extra */
     _Alignas(64) int32_t position[RANGE_ROW];    /* from the first texel's centre */
-    _Alignas(64) int32_t too_wide[ROW], texel[ROW];
+    _Alignas(64) int32_t too_wide[ROW];
     _Alignas(64) int32_t centred[ROW]; /* every GPU that rounds the position has a texel's centre */
     int most_extra;
 };
@@ -31,10 +32,10 @@ struct source {
     bool exact; /* they are the same */
 };
 
+/* The boxes of one row of lanes, or of a whole grid. */
 struct box {
     const struct tap *tap;
-    const struct source *source;
-    int rows;
+    int first_row;
     struct side sides[2];
 };
 
@@ -65,16 +66,6 @@ static void find_side(const struct tap *tap, int index, int row, unsigned live,
     side->most_extra = 0;
     for (int lane = 0; lane < ROW; lane++)
         side->most_extra = greatest(side->most_extra, side->extra[lane]);
-}
-
-/* A lane whose box has fewer texels repeats its last. */
-static void step_to(struct side *side, int step)
-{
-    EACH_VECTOR (lane) {
-        vint texel = load_int(side->first + lane) +
-                     lesser_int(load_int(side->extra + lane), splat_int(step));
-        store_int(side->texel + lane, wrap_texel(side->axis, texel));
-    }
 }
 
 /* In a grid, the second side has a lane for each row. */
@@ -116,19 +107,25 @@ LANE_FUNCTION struct interval get(const struct ranges *ranges, int channel, int 
                              load(ranges->ends[!exact][channel] + i)};
 }
 
-LANE_FUNCTION void put(struct ranges *ranges, int channel, int i, struct interval x)
-{
-    store(ranges->ends[0][channel] + i, x.low);
-    store(ranges->ends[1][channel] + i, x.high);
-}
+/* How one channel is read. Most of it is known where the code is copied for an encoding. */
+struct reader {
+    struct channel channel;
+    bool exact, linear, bordered;
+    struct interval border, whole; /* the latter is for a box that is too wide */
+    int32_t *results;
+};
 
-LANE_FUNCTION struct interval lerp(struct interval a, struct interval b, vfloat share)
-{
-    return (struct interval){a.low + (b.low - a.low) * share, a.high + (b.high - a.high) * share};
-}
+/* A texel's word at the two ends. */
+struct words {
+    vint low, high, outside;
+};
 
-/* The part of a side that lies from texel `step - 1` to texel `step`. Step 0 is the first texel
- * alone. */
+/* Of a texel, a line of them, or a box: the filter's values, and the hull of the texels. */
+struct part {
+    struct interval filtered, all;
+};
+
+/* The part of a side that lies from texel `step - 1` to texel `step`. */
 struct stretch {
     vfloat from, to;
     vint reached;
@@ -143,130 +140,270 @@ LANE_FUNCTION struct stretch stretch_at(const struct box *box, int index, int st
         side_lanes(box, index, side->extra, i) >= step};
 }
 
-LANE_FUNCTION struct interval over_stretch(struct stretch stretch, struct interval a,
-                                           struct interval b)
+/* A lane whose box has fewer texels repeats its last. */
+LANE_FUNCTION vint texel_along(const struct side *side, int step, int lane)
 {
-    const struct interval start = lerp(a, b, stretch.from), end = lerp(a, b, stretch.to);
-    return (struct interval){lesser(start.low, end.low), greater(start.high, end.high)};
+    return wrap_texel(side->axis, load_int(side->first + lane) +
+                                      lesser_int(load_int(side->extra + lane), splat_int(step)));
 }
 
-LANE_FUNCTION struct interval with_stretch(struct interval so_far, struct stretch stretch,
-                                           struct interval a, struct interval b)
+LANE_FUNCTION struct part texel_part(const struct reader *reader, const struct words *words)
 {
-    return pick_interval(stretch.reached, hull(so_far, over_stretch(stretch, a, b)), so_far);
+    struct interval texel = point(decode_in(reader->channel, words->low));
+    if (!reader->exact)
+        texel.high = decode_in(reader->channel, words->high);
+    if (reader->bordered)
+        texel = pick_interval(words->outside, reader->border, texel);
+    return (struct part){texel, texel};
 }
 
-/* What is known of a box after some of its lines. */
-struct gathered {
-    struct ranges all, filtered; /* the hull of its texels, and of the filter's values */
-    struct ranges lines[2];      /* the filter's along the last two lines, by their parity */
+LANE_FUNCTION struct interval joined(const struct reader *reader, struct interval a,
+                                     struct interval b)
+{
+    return reader->channel.encoding == PLUMB_UNORM && !reader->bordered
+               ? (struct interval){lesser(a.low, b.low), greater(a.high, b.high)}
+               : hull(a, b);
+}
+
+LANE_FUNCTION struct interval lerp(struct interval a, struct interval b, vfloat share)
+{
+    return (struct interval){a.low + (b.low - a.low) * share, a.high + (b.high - a.high) * share};
+}
+
+/* What lies along a side's first stretch, from part a to part b. */
+LANE_FUNCTION struct part over_stretch(const struct reader *reader, const struct stretch *stretch,
+                                       struct part a, struct part b)
+{
+    const struct interval start = lerp(a.filtered, b.filtered, stretch->from),
+                          end = lerp(a.filtered, b.filtered, stretch->to);
+    return (struct part){{lesser(start.low, end.low), greater(start.high, end.high)},
+                         joined(reader, a.all, b.all)};
+}
+
+/* The same with a later stretch. */
+LANE_FUNCTION struct part with_stretch(const struct reader *reader, struct part so_far,
+                                       const struct stretch *stretch, struct part a, struct part b)
+{
+    const struct interval filtered =
+        joined(reader, so_far.filtered, over_stretch(reader, stretch, a, b).filtered);
+    return (struct part){pick_interval(stretch->reached, filtered, so_far.filtered),
+                         joined(reader, so_far.all, b.all)};
+}
+
+/* Reduces parts 0 to `last`, which is at least 1, into `result`. */
+#define REDUCE(result, reader, stretches, last, k, part_k)                          \
+    do {                                                                            \
+        int k = 0;                                                                  \
+        struct part before_ = part_k;                                               \
+        k = 1;                                                                      \
+        struct part next_ = part_k;                                                 \
+        result = over_stretch(reader, &(stretches)[1], before_, next_);             \
+        while (++k <= (last)) {                                                     \
+            before_ = next_;                                                        \
+            next_ = part_k;                                                         \
+            result = with_stretch(reader, result, &(stretches)[k], before_, next_); \
+        }                                                                           \
+    } while (0)
+
+LANE_FUNCTION struct part line_part(const struct reader *reader, const struct stretch *across,
+                                    int last, const struct words *words)
+{
+    struct part line;
+    REDUCE(line, reader, across, last, x, texel_part(reader, &words[x]));
+    return line;
+}
+
+/* For the vector at lane i of the box. */
+LANE_FUNCTION void finish(const struct reader *reader, const struct box *box, int i,
+                          struct part part, const struct plumb_allowances *allow)
+{
+    struct interval result = part.all;
+    if (reader->linear)
+        result = widen_filtered(reader->channel, part.filtered, result,
+                                side_lanes(box, 0, box->sides[0].centred, i) &
+                                    side_lanes(box, 1, box->sides[1].centred, i),
+                                allow);
+    result = pick_interval(side_lanes(box, 0, box->sides[0].too_wide, i) |
+                               side_lanes(box, 1, box->sides[1].too_wide, i),
+                           reader->whole, widen_decoded(reader->channel, result, allow));
+    store_interval(reader->results + (ptrdiff_t)(box->first_row + i / ROW) * RANGE_ROW + i % ROW,
+                   result);
+}
+
+/* What is the same for all of a tap's boxes. */
+struct reading {
+    const struct tap *tap;
+    struct source source;
+    struct plumb_allowances allow;
+    struct interval borders[4], wholes[4];
 };
 
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares `channel`
-#define EACH_WANTED(box, channel)                     \
-    for (int channel = 0; (channel) < 4; (channel)++) \
-        if ((box)->tap->results[channel])
-// NOLINTEND(bugprone-macro-parentheses)
-
-/* Takes in the texels of line y from column x - 1 to column x; or with x = 0, that column alone. */
-LANE_FUNCTION void add_columns(const struct box *box, int x, int y, const struct ranges texels[2],
-                               bool exact, bool linear, struct gathered *gathered)
+LANE_FUNCTION struct reader reader_of(const struct reading *reading, struct sweep sweep, int n,
+                                      bool exact, bool bordered)
 {
-    const int down = box->sides[1].most_extra;
-    const bool ends_line = x == box->sides[0].most_extra && (y > 0 || down == 0);
-    const struct ranges *before = &texels[x > 0 && x % 2 == 0], *after = &texels[x % 2];
-    struct ranges *lines = gathered->lines;
-    for (int i = 0, count = box->rows * ROW; i < count; i += LANES) {
-        const struct stretch across = stretch_at(box, 0, x, i), along = stretch_at(box, 1, y, i);
-        EACH_WANTED (box, channel) {
-            const struct interval a = get(before, channel, i, exact),
-                                  b = get(after, channel, i, exact);
-            struct interval all = x > 1   ? get(&gathered->all, channel, i, false)
-                                  : y > 0 ? hull(get(&gathered->all, channel, i, false), a)
-                                          : a;
-            put(&gathered->all, channel, i, x > 0 ? hull(all, b) : all);
-            if (!linear)
-                continue;
-            const struct interval line =
-                x > 1 ? with_stretch(get(&lines[y % 2], channel, i, false), across, a, b)
-                      : over_stretch(across, a, b);
-            put(&lines[y % 2], channel, i, line);
-            if (!ends_line)
-                continue;
-            const struct interval above = y > 0 ? get(&lines[1 - y % 2], channel, i, false) : line;
-            put(&gathered->filtered, channel, i,
-                y > 1
-                    ? with_stretch(get(&gathered->filtered, channel, i, false), along, above, line)
-                    : over_stretch(along, above, line));
+    sweep.first.shift += n * sweep.first.bits;
+    return (struct reader){sweep.first,
+                           exact,
+                           reading->tap->linear,
+                           bordered,
+                           reading->borders[sweep.index + n],
+                           reading->wholes[sweep.index + n],
+                           reading->tap->results[sweep.index + n]};
+}
+
+LANE_FUNCTION void read_scattered(struct sweep sweep, const struct reading *reading, bool exact,
+                                  bool bordered, const struct box *box, int lane)
+{
+    const struct plumb_texture *texture = reading->tap->texture;
+    const uint32_t *low = plumb_image_row(texture->low, sweep.first.plane, 0),
+                   *high = plumb_image_row(texture->high, sweep.first.plane, 0);
+    struct stretch stretches[2][WIDEST_BOX];
+    vint texels[2][WIDEST_BOX];
+    int last[2];
+#pragma GCC unroll 2
+    for (int axis = 0; axis < 2; axis++) {
+        texels[axis][0] = texel_along(&box->sides[axis], 0, lane);
+        int step = 0;
+        do {
+            step++;
+            texels[axis][step] = texel_along(&box->sides[axis], step, lane);
+            stretches[axis][step] = stretch_at(box, axis, step, lane);
+        } while (any_lane(load_int(box->sides[axis].extra + lane) > step));
+        last[axis] = step;
+    }
+    struct words words[WIDEST_BOX * WIDEST_BOX], *next = words;
+    for (int y = 0; y <= last[1]; y++) {
+        const vint line = texels[1][y] * texture->low->stride;
+        for (int x = 0; x <= last[0]; x++, next++) {
+            vint index = line + texels[0][x];
+            if (bordered)
+                index &= ~(next->outside = (texels[0][x] | texels[1][y]) < 0);
+            next->low = gather_texels(low, index);
+            if (!exact)
+                next->high = gather_texels(high, index);
+        }
+    }
+    for (int n = 0; n < sweep.count; n++) {
+        if (!sweep.results[n])
+            continue;
+        const struct reader reader = reader_of(reading, sweep, n, exact, bordered);
+        struct part part;
+        REDUCE(part, &reader, stretches[1], last[1], y,
+               line_part(&reader, stretches[0], last[0], words + (ptrdiff_t)y * (last[0] + 1)));
+        finish(&reader, box, lane, part, &reading->allow);
+    }
+}
+
+/* A grid's rows share their lines, so each is reduced once. */
+struct lines {
+    int count;
+    int32_t texels[WIDEST_BOX * BLOCK_ROWS];
+    int first[BLOCK_ROWS]; /* by row: its first among them */
+};
+
+static void list_lines(const struct side *side, int rows, struct lines *lines)
+{
+    lines->count = 0;
+    for (int row = 0, start = 0, end = 0; row < rows; row++) { /* the last run, before wrapping */
+        const int first = side->first[row] + least(side->extra[row], 0);
+        if (first < start || first > end)
+            start = end = first;
+        lines->first[row] = lines->count - (end - first);
+        for (; end <= side->first[row] + side->extra[row]; end++)
+            lines->texels[lines->count++] = end;
+    }
+    for (int i = 0; i < lines->count; i += LANES)
+        store_int(lines->texels + i, wrap_texel(side->axis, load_int(lines->texels + i) &
+                                                                (count_from(i) < lines->count)));
+}
+
+LANE_FUNCTION void read_grid(struct sweep sweep, const struct reading *reading, bool exact,
+                             bool bordered, const struct box *box, const struct lines *lines,
+                             int lane)
+{
+    const struct plumb_texture *texture = reading->tap->texture;
+    const int last = greatest(box->sides[0].most_extra, 1);
+    struct stretch across[WIDEST_BOX];
+    struct columns columns[WIDEST_BOX];
+    vint outside[WIDEST_BOX];
+    for (int x = 0; x <= last; x++) {
+        const vint texel = texel_along(&box->sides[0], x, lane);
+        outside[x] = texel < 0;
+        columns[x] = columns_at(texel & ~outside[x]);
+        across[x] = stretch_at(box, 0, x, lane);
+    }
+    struct part parts[WIDEST_BOX * BLOCK_ROWS];
+    for (int n = 0; n < sweep.count; n++) {
+        if (!sweep.results[n])
+            continue;
+        const struct reader reader = reader_of(reading, sweep, n, exact, bordered);
+        for (int i = 0; i < lines->count; i++) {
+            const int y = lines->texels[i];
+            const uint32_t *low = plumb_image_row(texture->low, sweep.first.plane, greatest(y, 0)),
+                           *high =
+                               plumb_image_row(texture->high, sweep.first.plane, greatest(y, 0));
+            REDUCE(parts[i], &reader, across, last, x,
+                   texel_part(&reader, &(struct words){read_columns(&columns[x], low),
+                                                       exact ? splat_int(0)
+                                                             : read_columns(&columns[x], high),
+                                                       outside[x] | -(y < 0)}));
+        }
+        for (int row = 0; row < reading->tap->rows; row++) {
+            const int i = row * ROW + lane, extra = greatest(box->sides[1].extra[row], 0);
+            const struct part *line = &parts[lines->first[row]];
+            struct stretch along = stretch_at(box, 1, 1, i);
+            struct part part = over_stretch(&reader, &along, line[0], line[extra > 0]);
+            for (int y = 2; y <= extra; y++) {
+                along = stretch_at(box, 1, y, i);
+                part = with_stretch(&reader, part, &along, line[y - 1], line[y]);
+            }
+            finish(&reader, box, i, part, &reading->allow);
         }
     }
 }
 
-LANE_FUNCTION void finish_channel(const struct box *box, const struct gathered *gathered, int index,
-                                  struct channel channel, int32_t *results,
-                                  const struct plumb_allowances *given)
+LANE_FUNCTION void read_boxes_as(struct sweep sweep, const struct reading *reading, bool exact,
+                                 bool bordered, const struct box *boxes, int count)
 {
-    const struct plumb_allowances allow = *given; /* which no store can then seem to change */
-    const struct plumb_sampler *samplers = box->source->samplers;
-    const bool linear = box->tap->linear,
-               is_stored = index < plumb_format_info(box->tap->texture->low->format)->channels;
-    struct interval whole = whole_range(channel);
-    if (has_border(samplers))
-        whole = hull(whole, (struct interval){splat(samplers[0].border[index]),
-                                              splat(samplers[1].border[index])});
-    for (int i = 0, count = box->rows * ROW; i < count; i += LANES) {
-        struct interval result = get(&gathered->all, index, i, false);
-        if (linear)
-            result = widen_filtered(channel, get(&gathered->filtered, index, i, false), result,
-                                    side_lanes(box, 0, box->sides[0].centred, i) &
-                                        side_lanes(box, 1, box->sides[1].centred, i),
-                                    &allow);
-        if (is_stored)
-            result = pick_interval(side_lanes(box, 0, box->sides[0].too_wide, i) |
-                                       side_lanes(box, 1, box->sides[1].too_wide, i),
-                                   whole, widen_decoded(channel, result, &allow));
-        store_interval(results + i / ROW * RANGE_ROW + i % ROW, result);
+    const struct tap *tap = reading->tap;
+    if (tap->grid) {
+        struct lines lines;
+        list_lines(&boxes->sides[1], tap->rows, &lines);
+        EACH_VECTOR (lane)
+            read_grid(sweep, reading, exact, bordered, boxes, &lines, lane);
+        return;
     }
+    for (const struct box *box = boxes; box < boxes + count; box++)
+        EACH_VECTOR (lane)
+            if (!(tap->idle >> (box->first_row * ROW + lane) / LANES & 1))
+                read_scattered(sweep, reading, exact, bordered, box, lane);
 }
 
-static void sample_box(struct box *box, int first_row, const struct plumb_allowances *allow)
+LANE_FUNCTION void sweep_boxes(struct sweep sweep, const struct reading *reading,
+                               const struct box *boxes, int count)
 {
-    const struct tap *tap = box->tap;
-    const bool exact = box->source->exact;
-    const int across = box->sides[0].most_extra, down = box->sides[1].most_extra;
-    struct ranges texels[2];
-    struct gathered gathered;
-    for (int y = 0; y <= down; y++) {
-        step_to(&box->sides[1], y);
-        for (int x = 0; x <= across; x++) {
-            step_to(&box->sides[0], x);
-            fetch_ranges(
-                tap, box->source,
-                (struct spots){tap->grid, box->rows, box->sides[0].texel, box->sides[1].texel},
-                &texels[x % 2]);
-            if (x == 0 && across > 0)
-                continue;
-            if (!tap->linear)
-                add_columns(box, x, y, texels, exact, false, &gathered);
-            else if (exact)
-                add_columns(box, x, y, texels, true, true, &gathered);
-            else
-                add_columns(box, x, y, texels, false, true, &gathered);
-        }
-    }
+    if (has_border(reading->source.samplers))
+        read_boxes_as(sweep, reading, false, true, boxes, count);
+    else if (reading->source.exact)
+        read_boxes_as(sweep, reading, true, false, boxes, count);
+    else
+        read_boxes_as(sweep, reading, false, false, boxes, count);
+}
 
+static void read_boxes(const struct tap *tap, const struct source *source, const struct box *boxes,
+                       int count, const struct plumb_allowances *allow)
+{
     const struct plumb_format_info *format = plumb_format_info(tap->texture->low->format);
-    EACH_WANTED (box, index) {
-        struct channel channel = channel_of(format, index);
-        int32_t *results = tap->results[index] + (ptrdiff_t)first_row * RANGE_ROW;
-        struct channel byte = channel; /* for a copy of the code with no decisions left */
-        byte.encoding = PLUMB_UNORM;
-        byte.bits = 8;
-        if (channel.encoding == byte.encoding && channel.bits == byte.bits)
-            finish_channel(box, &gathered, index, byte, results, allow);
-        else
-            finish_channel(box, &gathered, index, channel, results, allow);
+    struct reading reading = {.tap = tap, .source = *source, .allow = *allow};
+    for (int i = 0; i < format->channels; i++) {
+        reading.borders[i] = (struct interval){splat(source->samplers[0].border[i]),
+                                               splat(source->samplers[1].border[i])};
+        reading.wholes[i] = whole_range(channel_of(format, i));
+        if (has_border(source->samplers))
+            reading.wholes[i] = hull(reading.wholes[i], reading.borders[i]);
     }
+    /* A range's row is two of a value's. */
+    SWEEP_IMAGE(sweep_boxes, tap->texture->low, 2 * tap->rows, tap->results, &reading, boxes, count)
 }
 
 static bool fill_if_level(const struct box *box, const struct plumb_allowances *allow)
@@ -340,18 +477,19 @@ void LEVEL(sample_ranges)(const struct tap *tap, const struct plumb_allowances *
     const struct source source = source_of(tap->texture);
     unsigned rows = tap->linear ? (1u << (tap->grid ? 1 : tap->rows)) - 1
                                 : sample_first_texels(tap, &source, allow);
-    struct box box;
-    box.tap = tap;
-    box.source = &source;
-    box.rows = tap->grid ? tap->rows : 1;
+    struct box boxes[BLOCK_ROWS];
+    int count = 0;
     for (; rows; rows &= rows - 1) {
         int row = __builtin_ctz(rows);
         if (!tap->grid && is_idle_row(tap, row))
             continue;
+        struct box *box = &boxes[count++];
+        box->tap = tap;
+        box->first_row = row;
         for (int index = 0; index < 2; index++)
             find_side(tap, index, row, tap->grid ? UINT16_MAX : tap->live[row], allow,
-                      &box.sides[index]);
-        if (!tap->grid || !fill_if_level(&box, allow))
-            sample_box(&box, row, allow);
+                      &box->sides[index]);
     }
+    if (count > 0 && !(tap->grid && fill_if_level(boxes, allow)))
+        read_boxes(tap, &source, boxes, count, allow);
 }

@@ -6,6 +6,7 @@
 
 struct sweep {
     struct channel first;
+    int index;           /* the first's */
     int count;           /* of channels, which lie side by side in a word */
     int32_t *results[4]; /* NULL for one that nothing reads */
 };
@@ -26,7 +27,7 @@ LANE_FUNCTION vfloat decode_nth(struct sweep sweep, int n, vint word)
 static inline struct sweep sweep_from(const struct plumb_format_info *format, int index, int rows,
                                       int32_t *const results[4])
 {
-    struct sweep sweep = {.first = channel_of(format, index), .count = 1};
+    struct sweep sweep = {.first = channel_of(format, index), .index = index, .count = 1};
     if ((format->encoding == PLUMB_UNORM && format->bits == 8) || format->encoding == PLUMB_HALF)
         sweep.count = 32 / format->bits;
     for (int n = 0; n < sweep.count; n++, index++) {
@@ -63,7 +64,8 @@ LANE_FUNCTION struct sweep sweep_as(struct sweep sweep, enum plumb_encoding enco
         else if (each_.first.encoding == PLUMB_FLOAT)                                          \
             function(sweep_as(each_, PLUMB_FLOAT, 32), __VA_ARGS__);                           \
         else                                                                                   \
-            function((struct sweep){each_.first, 1, {each_.results[0]}}, __VA_ARGS__);         \
+            function((struct sweep){each_.first, each_.index, 1, {each_.results[0]}},          \
+                     __VA_ARGS__);                                                             \
     }
 
 #endif

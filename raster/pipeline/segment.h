@@ -39,7 +39,8 @@ enum segment_coverage { NOT_COVERED, MAYBE_COVERED, SURELY_COVERED };
 /* For the sample of pixel (x, y). The picture has no maybe. */
 enum segment_coverage plumb_segment_covers(const struct segment *segment, int x, int y);
 
-/* The lanes of the stamp at pixel (x, y), less some that it surely does not cover. */
+/* The lanes of the stamp at pixel (x, y), less some that it surely does not cover. For a point in
+ * the picture, it covers all the rest that are in its window. */
 unsigned plumb_segment_candidates(const struct segment *segment, int x, int y);
 
 /* False if it surely covers nothing in the window. */

@@ -175,36 +175,69 @@ static bool flat_field(const struct segment *segment, int field, int32_t words[2
     return true;
 }
 
-static void queue_pixel(struct tile *tile, const struct segment *segment, int row, int x, int y)
+static int coordinate_axis(const struct batch *batch, int field)
 {
-    const struct batch *batch = tile->batch;
-    const double centre[2] = {x + 0.5, y + 0.5},
-                 sample[2] = {x + (double)batch->sample[0] / SUBPIXELS,
-                              y + (double)batch->sample[1] / SUBPIXELS};
+    return field < FIELD_VARYINGS ? -1
+                                  : batch->varyings[field - FIELD_VARYINGS] - PLUMB_MAX_VARYINGS;
+}
+
+struct pixel {
+    double centre[2], sample[2];
     struct weights weights[2][2]; /* for the varyings, and for the depth */
-    const int count = find_weights(segment, centre, sample, false, weights[0]);
-    find_weights(segment, centre, sample, true, weights[1]);
+    int count;                    /* of each that differ */
+};
+
+static void find_pixel(const struct segment *segment, int x, int y, struct pixel *pixel)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        pixel->centre[axis] = (axis ? y : x) + 0.5;
+        pixel->sample[axis] = (axis ? y : x) + (double)segment->batch->sample[axis] / SUBPIXELS;
+    }
+    for (int of_depth = 0; of_depth < 2; of_depth++)
+        pixel->count =
+            find_weights(segment, pixel->centre, pixel->sample, of_depth, pixel->weights[of_depth]);
+}
+
+static struct interval field_range(const struct segment *segment, const struct pixel *pixel,
+                                   int field)
+{
+    const struct batch *batch = segment->batch;
+    const int axis = coordinate_axis(batch, field);
+    const struct weights *own = pixel->weights[field == FIELD_DEPTH];
+    struct interval range =
+        axis >= 0 ? point_coordinate(segment, axis, pixel->centre[axis], pixel->sample[axis])
+                  : interval_of(field_at(segment, own[0], field));
+    if (pixel->count > 1)
+        range = hull(range, interval_of(field_at(segment, own[1], field)));
+    if (field == FIELD_DEPTH)
+        range = window_depths(batch, range);
+    return field == FIELD_DEPTH && segment->work->bounds ? maybe_clamped(batch, range) : range;
+}
+
+/* A point's fields are the same all over it, but for its coordinates. */
+static void queue_pixels(struct tile *tile, const struct segment *segment, int row, int x, int y,
+                         unsigned taken)
+{
+    const bool is_point = segment->batch->corner_count == 1;
+    struct pixel pixels[ROW];
+    for (unsigned left = taken; left; left &= left - 1)
+        find_pixel(segment, x + __builtin_ctz(left) % STAMP, y + __builtin_ctz(left) / STAMP,
+                   &pixels[__builtin_ctz(left)]);
     for (int field = 0; field < tile->field_count; field++) {
-        int32_t words[2];
-        if (!flat_field(segment, field, words)) {
-            const int axis = field < FIELD_VARYINGS
-                                 ? -1
-                                 : batch->varyings[field - FIELD_VARYINGS] - PLUMB_MAX_VARYINGS;
-            const struct weights *own = weights[field == FIELD_DEPTH];
-            struct interval range =
-                axis >= 0 ? point_coordinate(segment, axis, centre[axis], sample[axis])
-                          : interval_of(field_at(segment, own[0], field));
-            if (count > 1)
-                range = hull(range, interval_of(field_at(segment, own[1], field)));
-            if (field == FIELD_DEPTH)
-                range = window_depths(batch, range);
-            if (field == FIELD_DEPTH && tile->work->bounds)
-                range = maybe_clamped(batch, range);
-            words[0] = bits_of(range.low[0]);
-            words[1] = bits_of(range.high[0]);
+        int32_t words[2], *to = field_of(tile, row, field);
+        const bool is_flat = flat_field(segment, field, words),
+                   varies = !is_point || coordinate_axis(segment->batch, field) >= 0;
+        for (unsigned left = taken; left; left &= left - 1) {
+            const int lane = __builtin_ctz(left);
+            if (!is_flat && (varies || left == taken)) {
+                const struct interval range = field_range(segment, &pixels[lane], field);
+                words[0] = bits_of(range.low[0]);
+                words[1] = bits_of(range.high[0]);
+            }
+            to[lane] = words[0];
+            if (tile->row_words > ROW)
+                to[ROW + lane] = words[1];
         }
-        for (int end = 0; end * ROW < tile->row_words; end++)
-            field_of(tile, row, field)[end * ROW + y % STAMP * STAMP + x % STAMP] = words[end];
     }
 }
 
@@ -212,8 +245,12 @@ static void cover_stamp(struct tile *tile, const struct segment *segment, struct
                         int x, int y)
 {
     unsigned possible = 0, certain = 0;
-    for (unsigned lanes = lanes_in_window(window, x, y) & plumb_segment_candidates(segment, x, y);
-         lanes; lanes &= lanes - 1) {
+    unsigned lanes = lanes_in_window(window, x, y) & plumb_segment_candidates(segment, x, y);
+    if (segment->batch->corner_count == 1 && !segment->work->bounds) {
+        possible = certain = lanes;
+        lanes = 0;
+    }
+    for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         enum segment_coverage coverage =
             plumb_segment_covers(segment, x + lane % STAMP, y + lane / STAMP);
@@ -226,9 +263,7 @@ static void cover_stamp(struct tile *tile, const struct segment *segment, struct
     int row = claim_row(tile, stamp_at(x, y), taken, false);
     tile->rows[row].covered |= (uint16_t)possible;
     tile->rows[row].certain |= (uint16_t)certain;
-    for (; taken; taken &= taken - 1)
-        queue_pixel(tile, segment, row, x + __builtin_ctz(taken) % STAMP,
-                    y + __builtin_ctz(taken) / STAMP);
+    queue_pixels(tile, segment, row, x, y, taken);
 }
 
 void LEVEL(cover_segments)(struct tile *tile, const uint32_t *entries, int count)

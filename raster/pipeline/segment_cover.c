@@ -115,17 +115,27 @@ static enum segment_coverage line_may_cover(const struct segment *segment, const
     return certain ? SURELY_COVERED : MAYBE_COVERED;
 }
 
+/* A GPU may snap the vertex, and then the square's sides. */
+static double point_error(const struct segment *segment)
+{
+    return segment->work->bounds
+               ? segment->error + (double)segment->batch->vertex.allow.vertex_pixels
+               : 0;
+}
+
+static bool may_be_in_point(const struct segment *segment, double offset)
+{
+    const double most = segment->size[1] / 2 + point_error(segment);
+    return offset >= -most && offset < most;
+}
+
 static enum segment_coverage point_covers(const struct segment *segment, const double at[2])
 {
-    /* A GPU may snap the vertex, and then the square's sides. */
-    const double error = segment->work->bounds
-                             ? segment->error + (double)segment->batch->vertex.allow.vertex_pixels
-                             : 0;
     bool possible = true, certain = segment->kept[0] <= segment->kept[1];
     for (int axis = 0; axis < 2; axis++) {
-        double offset = at[axis] - segment->ends[0][axis], most = segment->size[1] / 2 + error;
-        possible &= offset >= -most && offset < most;
-        certain &= fabs(offset) < segment->size[0] / 2 - error;
+        const double offset = at[axis] - segment->ends[0][axis];
+        possible &= may_be_in_point(segment, offset);
+        certain &= fabs(offset) < segment->size[0] / 2 - point_error(segment);
     }
     return !possible                           ? NOT_COVERED
            : certain || !segment->work->bounds ? SURELY_COVERED
@@ -160,12 +170,26 @@ enum segment_coverage plumb_segment_covers(const struct segment *segment, int x,
     return coverage && is_empty(overlap(batch->window, pixel)) ? MAYBE_COVERED : coverage;
 }
 
+static unsigned point_candidates(const struct segment *segment, int x, int y)
+{
+    unsigned lanes[2] = {0};
+    for (int axis = 0; axis < 2; axis++) {
+        const double first = (axis ? y : x) + (double)segment->batch->sample[axis] / SUBPIXELS;
+        for (int i = 0; i < STAMP; i++)
+            if (may_be_in_point(segment, first + i - segment->ends[0][axis]))
+                lanes[axis] |= axis ? 0xfu << STAMP * i : 0x1111u << i;
+    }
+    return lanes[0] & lanes[1];
+}
+
 /* A covered pixel's centre is within the line's reach of it, or in the square round an end, and a
  * sample is up to half a pixel from there along each axis. The picture's reach is a diamond's. */
 unsigned plumb_segment_candidates(const struct segment *segment, int x, int y)
 {
-    if (segment->batch->corner_count == 1 || segment->anywhere)
+    if (segment->anywhere)
         return UINT16_MAX;
+    if (segment->batch->corner_count == 1)
+        return point_candidates(segment, x, y);
     const struct view view = view_from(segment, (const double[]){x + 0.5, y + 0.5});
     const double reach = segment->work->bounds ? line_reach(segment) + 0.5 : 0.5,
                  offset = segment->work->geometry->sample_x || segment->work->geometry->sample_y

@@ -558,8 +558,9 @@ LANE_FUNCTION bool narrow_rows(uint16_t lanes[BLOCK_ROWS], int rows, const int32
     if (rows == BLOCK_ROWS) { /* one store, which the wide loads that follow need not wait for */
 #define PAIR(n) (int)bits_of_rows(masks + (n)*stride, masks + ((n) + 1) * stride)
         const __m256i left = _mm256_loadu_si256((const __m256i *)lanes) &
-                             _mm256_setr_epi32(PAIR(0), PAIR(2), PAIR(4), PAIR(6), PAIR(8),
-                                               PAIR(10), PAIR(12), PAIR(14));
+                             (stride ? _mm256_setr_epi32(PAIR(0), PAIR(2), PAIR(4), PAIR(6),
+                                                         PAIR(8), PAIR(10), PAIR(12), PAIR(14))
+                                     : _mm256_set1_epi16((short)row_bits(masks)));
 #undef PAIR
         _mm256_storeu_si256((__m256i *)lanes, left);
         return !_mm256_testz_si256(left, left);

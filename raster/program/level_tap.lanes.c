@@ -3,59 +3,53 @@
 #include "program/tap.h"
 #include "texture/survey.h"
 
-/* The lanes of a vector that matter and may read `level`. */
-LANE_FUNCTION unsigned lanes_at_level(const struct machine *machine, const struct step *step,
-                                      size_t first, int level)
+/* Notes each lane's level in `levels`, or -1 where it does not matter. Returns a bit for each. */
+static unsigned find_levels(const struct machine *machine, const struct step *step,
+                            int32_t levels[BLOCK])
 {
-    const int32_t *levels =
-        operand_row(machine, step->operands[2], (int)(first / ROW)) + first % ROW;
-    const vint there = machine->routine->ranges
-                           ? ~((load(levels) > (float)level) | (load(levels + ROW) < (float)level))
-                           : load(levels) == (float)level;
-    return mask_bits(there) & lanes_read(machine, (int)(first / ROW)) >> first % ROW;
-}
-
-/* Bit n is set if a lane that matters reads level n. */
-static unsigned levels_read(const struct machine *machine, const struct step *step)
-{
-    const int count = sample_levels(step->immediate);
-    vint levels = {0};
-    EACH_VECTOR_OF (busy_vectors(machine), first) {
-        const int row = (int)(first / ROW);
-        const vfloat level = load(operand_row(machine, step->operands[2], row) + first % ROW);
-        levels |= splat_int(1) << to_int(confine(level, 0, (float)count - 1)) &
-                  bits_mask(lanes_read(machine, row) >> first % ROW);
+    const float last = (float)sample_levels(step->immediate) - 1;
+    const int32_t *wanted = operand_row(machine, step->operands[2], 0);
+    vint present = {0};
+    for (int row = 0, rows = machine->rows; row < rows;
+         row++, wanted += step->operands[2].stride, levels += ROW) {
+        const unsigned read = lanes_read(machine, row);
+        EACH_VECTOR (lane) {
+            const vint level = to_int(confine(load(wanted + lane), 0, last)),
+                       matters = bits_mask(read >> lane);
+            store_int(levels + lane, level | ~matters);
+            present |= splat_int(1) << level & matters;
+        }
     }
     unsigned all = 0;
     for (int i = 0; i < LANES; i++)
-        all |= (unsigned)levels[i];
+        all |= (unsigned)present[i];
     return all;
 }
 
 void LEVEL(tap_level_values)(const struct machine *machine, const struct step *step)
 {
-    _Alignas(64) int32_t others[4][BLOCK];
+    _Alignas(64) int32_t levels[BLOCK], others[4][BLOCK];
     int32_t *results[4];
     struct tap tap;
     aim_tap(&tap, machine, step);
     memcpy(results, tap.results, sizeof results);
     const struct plumb_texture *const chain = tap.texture;
-    const unsigned levels = levels_read(machine, step);
-    for (unsigned left = levels; left; left &= left - 1) {
+    const unsigned present = find_levels(machine, step, levels);
+    for (unsigned left = present; left; left &= left - 1) {
         const int level = __builtin_ctz(left);
-        uint16_t lanes[BLOCK / LANES];
-        uint64_t vectors = levels & (levels - 1) ? 0 : busy_vectors(machine);
-        EACH_VECTOR_OF (busy_vectors(machine) & ~vectors, first) {
-            lanes[first / LANES] = (uint16_t)lanes_at_level(machine, step, first, level);
-            vectors |= (uint64_t)(lanes[first / LANES] != 0) << first / LANES;
-        }
+        uint64_t vectors = 0;
+        EACH_VECTOR_OF (busy_vectors(machine), first)
+            vectors |= (uint64_t)any_lane(load_int(levels + first) == level) << first / LANES;
         tap.texture = chain + level;
         tap.idle = ~vectors;
         LEVEL(sample_values)(&tap, &machine->routine->program->profile.rules);
         for (int i = 0; i < 4; i++) {
-            EACH_VECTOR_OF (results[i] && left != levels ? vectors : 0, first)
-                store_bits(lanes[first / LANES], results[i] + first, load_int(others[i] + first));
-            tap.results[i] = results[i] ? others[i] : NULL;
+            int32_t *const result = results[i];
+            EACH_VECTOR_OF (result &&left != present ? vectors : 0, first)
+                store_int(result + first,
+                          pick_int(load_int(levels + first) == level, load_int(others[i] + first),
+                                   load_int(result + first)));
+            tap.results[i] = result ? others[i] : NULL;
         }
     }
 }
@@ -71,7 +65,9 @@ void LEVEL(tap_level_surveys)(const struct machine *machine, const struct step *
         LEVEL(sample_survey)
         (&tap, &machine->surveys[sample_number(step->immediate) + level], &machine->routine->allow);
         EACH_VECTOR_OF (vectors_of_rows(machine->rows), first) {
-            const vint there = bits_mask(lanes_at_level(machine, step, first, level));
+            const struct interval levels = load_interval(
+                operand_row(machine, step->operands[2], (int)(first / ROW)) + first % ROW);
+            const vint there = ~((levels.low > (float)level) | (levels.high < (float)level));
             const size_t at = first / ROW * RANGE_ROW + first % ROW;
             for (int i = 0; i < 4; i++) {
                 if (!tap.results[i])

@@ -233,7 +233,13 @@ static vec tap_directly(struct plumb_program *program, const struct plumb_bindin
               blends = MAP(LESS, beyond, NUMBER(0)), texel = tap_chain(program, image, read, upper);
     plumb_branch(program, blends.at[0]);
     const vec below = tap_chain(program, image, read, MAP(FLOOR, level)),
-              blend = between_levels(program, image, below, texel, share_of_level(program, beyond));
+              share = share_of_level(program, beyond);
+    const enum plumb_encoding encoding = plumb_format_info(image->format)->encoding;
+    /* The picture's blend is clamped only where it is NaN, or a zero with a sign. */
+    const vec blend =
+        (encoding == PLUMB_UNORM || encoding == PLUMB_SRGB) && !has_border(&image->sampler)
+            ? MAP(MIX, below, texel, share)
+            : between_levels(program, image, below, texel, share);
     plumb_branch_end(program);
     return MAP(SELECT, blends, blend, texel);
 }

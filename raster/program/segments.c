@@ -59,12 +59,21 @@ static bool fits_segment(const struct former *former, const struct step *step)
             (step->op == PLUMB_OP_QUAD && former->options.stamps) || is_simple_tap(former, step));
 }
 
+static bool is_pending_operand(const struct former *former, int32_t value)
+{
+    bool is = false;
+    for (int i = 0; i < 3 * former->pending_count; i++)
+        is |= former->pending[i / 3].operands[i % 3].offset == value;
+    return is;
+}
+
 static bool can_go_ahead(const struct former *former, const struct step *step)
 {
     bool can = step->op <= PLUMB_OP_LOAD || step->op == OP_SPREAD;
     can &= step->op != PLUMB_OP_OPERANDS &&
-           step->op != PLUMB_OP_COPY && /* it may overwrite what a loop carries */
            !(step->op == PLUMB_OP_SAMPLE && step->immediate & SAMPLE_LOOKUP);
+    if (step->op == PLUMB_OP_COPY) /* it may overwrite what a loop carries */
+        can &= !is_pending_operand(former, step->results[0]);
     for (int i = 0; i < 3; i++)
         can &= former->made_in[step->operands[i].offset] != former->run;
     return can;

@@ -115,13 +115,27 @@ const struct batch *plumb_batch_of(const struct geometry_work *work, uint32_t tr
     return &work->batches[first];
 }
 
+enum { CLEARED_AT_ONCE = 16 };
+
+/* A thousand batches are over ten megabytes. */
+static void clear_batches(void *context, int index, int thread)
+{
+    (void)thread;
+    const struct geometry_work *work = context;
+    const int first = index * CLEARED_AT_ONCE;
+    memset(work->batches + first, 0,
+           (size_t)least(CLEARED_AT_ONCE, work->geometry->draw_count + 1 - first) *
+               sizeof *work->batches);
+}
+
 bool plumb_geometry_open(struct geometry_work *work, struct plumb_error *error)
 {
     if (!check_targets(work, error))
         return false;
-    work->batches = calloc((size_t)work->geometry->draw_count + 1, sizeof *work->batches);
-    if (!work->batches)
+    const int count = work->geometry->draw_count + 1;
+    if (!(work->batches = malloc((size_t)count * sizeof *work->batches)))
         return plumb_fail_memory(error);
+    plumb_pool_run(work->engine->pool, divide_up(count, CLEARED_AT_ONCE), clear_batches, work);
     return prepare_batches(work, error) && place_vertices(work, error) &&
            plumb_run_stage(work->engine, work->pass,
                            work->batches[work->geometry->draw_count].first_vertex_job,

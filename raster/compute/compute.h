@@ -9,6 +9,7 @@
 #define PLUMB_COMPUTE_COMPUTE_H
 
 #include "pipeline/engine.h"
+#include "pipeline/output.h"
 #include "program/cells.h"
 
 #include <plumbline/compute.h>
@@ -119,18 +120,24 @@ static inline void set_code(uint32_t *word, struct channel channel, int32_t code
     *word = (*word & ~mask) | ((uint32_t)code << channel.shift & mask);
 }
 
-/* The row of a STORE's or an ATOMIC's value number `index`, of `count`. */
+/* A STORE's or an ATOMIC's value number `index`, of `count`. */
+static inline struct operand argument_of(const struct step *step, int index, int count)
+{
+    return step[index / 3 - divide_up(count, 3)].operands[index % 3];
+}
+
 static inline const int32_t *argument_row(const struct machine *machine, const struct step *step,
                                           int index, int count, int row)
 {
-    return operand_row(machine, step[index / 3 - divide_up(count, 3)].operands[index % 3], row);
+    return operand_row(machine, argument_of(step, index, count), row);
 }
 
-/* job.c */
-void plumb_compute_job(void *context, int index, int thread);
+void LEVEL(compute_job)(void *context, int index, int thread);
 
-/* values.c and ranges.c: a row of a READ, STORE or ATOMIC, from `visit.lane` on, for `lanes`. */
-void plumb_touch_values(struct visit visit, int row, unsigned lanes);
+/* The words that a machine's STORE writes in the picture. */
+void LEVEL(pack_stored)(const struct visit *visit, struct packed *packed);
+/* A row of a READ, STORE or ATOMIC, from `visit.lane` on, for `lanes`. */
+void LEVEL(touch_values)(const struct visit *visit, int row, unsigned lanes, struct packed *stored);
 void plumb_touch_ranges(struct visit visit, int row, unsigned lanes);
 /* Ends a round of bounds: spreads its floods. */
 void plumb_finish_ranges(struct compute_work *work);

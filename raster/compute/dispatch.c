@@ -117,7 +117,8 @@ static void run_in_turn(void *context, int index, int thread)
     const struct compute_work *work = context;
     bool backward = work->pass->profile->rules.legal_run % 2;
     for (index = 0; index < work->job_count; index++)
-        plumb_compute_job(context, backward ? work->job_count - 1 - index : index, thread);
+        work->engine->kernels->compute_job(context, backward ? work->job_count - 1 - index : index,
+                                           thread);
 }
 
 /* Neighbouring jobs share lines of the cache, so a thread takes several. */
@@ -126,7 +127,7 @@ static void run_batch(void *context, int index, int thread)
     const struct compute_work *work = context;
     for (int job = index * work->jobs_per_batch;
          job < least((index + 1) * work->jobs_per_batch, work->job_count); job++)
-        plumb_compute_job(context, job, thread);
+        work->engine->kernels->compute_job(context, job, thread);
 }
 
 static void forget_reports(struct plumb_engine *engine)
@@ -231,4 +232,15 @@ bool plumb_dispatch(struct plumb_engine *engine, const struct plumb_pass *pass,
                     const struct plumb_dispatch *dispatch, struct plumb_error *error)
 {
     return plumb_dispatch_watched(engine, pass, dispatch, NULL, error);
+}
+
+void plumb_watch_read(const struct visit *visit, struct ends ends)
+{
+    struct watch *watch = visit->job->work->watch;
+    if (!watch->recording || invocation_of(visit) != watch->invocation)
+        return;
+    struct watched_read *reads =
+        reserve(visit->job->workspace, &watch->reads, watch->read_count + 1, sizeof *reads);
+    if (reads)
+        reads[watch->read_count++] = (struct watched_read){visit->step->source, ends};
 }

@@ -32,23 +32,25 @@ bool plumb_claim_row(const struct visit *visit, unsigned lanes, const int32_t ce
     const struct shadow *shadow = &work->shadows[visit->access->memory];
     if (!work->in_parallel || visit->memory->is.shared)
         return true;
-    for (unsigned left = lanes; left;) {
-        const uint32_t first = (uint32_t)cells[__builtin_ctz(left)];
+    uint32_t word = 0, bits = 0, clashes = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t cell = (uint32_t)cells[__builtin_ctz(lanes)];
         if (!shadow->claims_are_bits) {
-            if (!plumb_claim(visit, first, USE_STORE))
-                return false;
-            left &= left - 1;
+            clashes |= !plumb_claim(visit, cell, USE_STORE);
             continue;
         }
-        uint32_t bits = 0;
-        for (; left && (uint32_t)cells[__builtin_ctz(left)] / 32 == first / 32; left &= left - 1)
-            bits |= 1u << cells[__builtin_ctz(left)] % 32;
-        if (atomic_fetch_or(&shadow->claims[first / 32], bits) & bits) {
-            work->clashed = true;
-            return false;
+        if (bits && cell / 32 != word) {
+            clashes |= atomic_fetch_or(&shadow->claims[word], bits) & bits;
+            bits = 0;
         }
+        word = cell / 32;
+        bits |= 1u << cell % 32;
     }
-    return true;
+    if (bits)
+        clashes |= atomic_fetch_or(&shadow->claims[word], bits) & bits;
+    if (clashes)
+        work->clashed = true;
+    return !clashes;
 }
 
 static struct history *history_of(const struct visit *visit, uint32_t cell)

@@ -2,24 +2,20 @@
 #ifndef PLUMB_PIPELINE_ENGINE_H
 #define PLUMB_PIPELINE_ENGINE_H
 
-#include "pipeline/output.h"
 #include "pool/memory.h"
 #include "pool/pool.h"
 #include "refine/refine.h"
 
 #include <plumbline/raster.h>
 
-/* The jobs of the two kinds of pass. pipeline/kernels.lanes.c makes one for each instruction set.
+/* The jobs of each kind of pass. pipeline/kernels.lanes.c makes one for each instruction set.
  */
 struct kernels {
     const char *name;
     int lanes;
     pool_job *survey_textures, *shade_screen;             /* context: struct screen_work */
     pool_job *shade_vertices, *bin_triangles, *draw_tile; /* context: struct geometry_work */
-    const struct step *(*resume)(struct machine *machine, struct progress *progress);
-    void (*pack_texels)(const struct plumb_format_info *format, bool integers,
-                        enum plumb_store_rule rule, struct colors colors, int rows,
-                        struct packed *packed);
+    pool_job *compute_job;                                /* context: struct compute_work */
 };
 
 /* One thread's memory, and what it has to report when the pass ends. */

@@ -13,6 +13,8 @@
 #define NAME "generic"
 #endif
 
+pool_job LEVEL(compute_job); /* compute/compute.h, which is above this folder */
+
 const struct kernels LEVEL(kernels) = {
     .name = NAME,
     .lanes = LANES,
@@ -20,7 +22,6 @@ const struct kernels LEVEL(kernels) = {
     .shade_screen = LEVEL(shade_screen),
     .shade_vertices = LEVEL(shade_vertices),
     .bin_triangles = LEVEL(bin_triangles),
-    .resume = LEVEL(resume),
-    .pack_texels = LEVEL(pack_texels),
+    .compute_job = LEVEL(compute_job),
     .draw_tile = LEVEL(draw_tile),
 };

@@ -6,24 +6,40 @@ void LEVEL(load_values)(const struct machine *machine, const struct step *step)
 {
     const struct access *access = access_at(machine->routine->program, step->immediate);
     const struct memory *memory = memory_at(machine->routine->program, access->memory);
-    int32_t *result = machine->registers + step->results[0];
-    const bool is_flat = memory->format && memory->is.layer_count == 1;
-    const struct channel channel =
-        is_flat ? channel_of(memory->format, access->channel) : (struct channel){0};
-    const uint32_t *texels = is_flat ? texel_word(memory, PICTURE_SIDE, channel.plane, 0) : NULL;
-    const enum plumb_type type = access->type;
-    const int32_t offset = (int32_t)access->first,
-                  *distances = operand_row(machine, step->operands[0], 0),
-                  *insides = operand_row(machine, step->operands[2], 0);
+    const uint64_t vectors = vectors_of_step(machine, step);
+    const int32_t *distances = operand_row(machine, step->operands[0], 0),
+                  *insides = operand_row(machine, step->operands[2], 0),
+                  offset = (int32_t)access->first;
     const size_t strides[2] = {step->operands[0].stride, step->operands[2].stride};
-    EACH_VECTOR_OF (vectors_of_step(machine, step), i) {
-        const vint cells = load_int(distances + i / ROW * strides[0] + i % ROW) + offset,
-                   inside = load_int(insides + i / ROW * strides[1] + i % ROW),
-                   values = is_flat ? value_of_code(channel, type,
-                                                    code_in(channel, gather_texels(texels, cells)))
-                                    : cell_values(memory, access, cells);
-        store_int(result + i, memory->format ? values & inside : values);
+#define CELLS(i) (load_int(distances + (i) / ROW * strides[0] + (i) % ROW) + offset)
+#define INSIDE(i) load_int(insides + (i) / ROW * strides[1] + (i) % ROW)
+    if (!is_flat_image(memory)) {
+        EACH_VECTOR_OF (vectors, i)
+            store_int(machine->registers + step->results[0] + i,
+                      cell_values(memory, access, CELLS(i)) &
+                          (memory->format ? INSIDE(i) : splat_int(-1)));
+        return;
     }
+    const uint32_t *texels =
+        texel_word(memory, PICTURE_SIDE, channel_of(memory->format, access->channel).plane, 0);
+    _Alignas(64) int32_t words[BLOCK];
+    EACH_VECTOR_OF (vectors, i)
+        store_int(words + i, gather_texels(texels, CELLS(i)));
+    for (int k = 0; k < 4; k++) {
+        if (step->results[k] < 0)
+            continue;
+        const struct channel channel = channel_of(memory->format, access->channel + k);
+        int32_t *result = machine->registers + step->results[k];
+        if (access->type == PLUMB_TYPE_FLOAT)
+            EACH_VECTOR_OF (vectors, i)
+                store_int(result + i, (vint)decode_in(channel, load_int(words + i)) & INSIDE(i));
+        else
+            EACH_VECTOR_OF (vectors, i)
+                store_int(result + i,
+                          extend_code(channel, code_in(channel, load_int(words + i))) & INSIDE(i));
+    }
+#undef CELLS
+#undef INSIDE
 }
 
 LANE_FUNCTION struct range entry_at(const struct ends *table, vint index)

@@ -44,6 +44,11 @@ static inline const struct memory *memory_at(const struct plumb_program *program
     return (const struct memory *)program->memories.data + index;
 }
 
+static inline bool is_flat_image(const struct memory *memory)
+{
+    return memory->format && memory->is.layer_count == 1;
+}
+
 static inline int stored_value_count(const struct memory *memory)
 {
     return memory->format ? memory->format->channels : 1;

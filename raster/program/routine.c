@@ -303,15 +303,41 @@ static void note_textures(struct routine *routine, int32_t immediate)
     routine->texture_count = greatest(routine->texture_count, end);
 }
 
+/* How many channels after `last` the step loads from the same texels, or 0. */
+static int later_channel(const struct compiler *compiler, const struct step *last,
+                         const struct step *step)
+{
+    if (compiler->options.ranges || step->op != PLUMB_OP_LOAD || last->op != PLUMB_OP_LOAD ||
+        !step->whole)
+        return 0;
+    for (int i = 0; i < 3; i++)
+        if (step->operands[i].offset != last->operands[i].offset)
+            return 0;
+    const struct access *first = access_at(compiler->program, last->immediate),
+                        *own = access_at(compiler->program, step->immediate);
+    const struct memory *memory = memory_at(compiler->program, own->memory);
+    return is_flat_image(memory) && own->memory == first->memory && own->first == first->first &&
+                   own->type == first->type &&
+                   channel_of(memory->format, own->channel).plane ==
+                       channel_of(memory->format, first->channel).plane
+               ? greatest(own->channel - first->channel, 0)
+               : 0;
+}
+
 static void list_step(struct compiler *compiler, plumb_id id)
 {
     struct routine *routine = compiler->routine;
     struct step step = fused_step_for(compiler, id);
+    struct step *last = &compiler->steps[greatest(routine->step_count - 1, 0)];
+    const int later = later_channel(compiler, last, &step);
+    if (later > 0 && last->results[later] < 0) {
+        last->results[later] = step.results[0];
+        return;
+    }
     if (step.op == PLUMB_OP_SAMPLE) {
         note_textures(routine, step.immediate);
         int channel = step.immediate & SAMPLE_CHANNEL;
         step.source -= (plumb_id)channel;
-        struct step *last = &compiler->steps[greatest(routine->step_count - 1, 0)];
         if (last->op == PLUMB_OP_SAMPLE && last->source == step.source) {
             last->results[channel] = step.results[channel];
             return;

@@ -34,8 +34,9 @@ struct step {
     uint8_t notes, loop_depth; /* a loop holds its end, and not its start */
     /* As the instruction's. BRANCH, LOOP_END: the step at the region's other end. */
     int32_t immediate;
-    int32_t
-        results[4]; /* offsets; only SAMPLE has four, negative for a channel that nothing reads */
+    /* Offsets, negative for a channel that nothing reads. Only SAMPLE has four; and a LOAD of
+     * values from an image, for the channels from its access's on. */
+    int32_t results[4];
     struct operand operands[3];
     plumb_id source;
 };

@@ -87,11 +87,17 @@ static void touch(struct job *job, int index, const struct step *step)
                        ? &job->shared
                        : memory_at(work->program, visit.access->memory);
     const bool backward = work->pass->profile->rules.legal_run & 2;
+    struct packed packed;
+    if (step->op == PLUMB_OP_STORE && !work->bounds)
+        LEVEL(pack_stored)(&visit, &packed);
     for (int i = 0; i < machine->rows; i++) {
-        int row = backward ? machine->rows - 1 - i : i;
+        const int row = backward ? machine->rows - 1 - i : i;
+        const unsigned lanes = lanes_at(machine, step, row, 0);
         visit.lane = (uint32_t)(index * BLOCK + row * ROW);
-        (work->bounds ? plumb_touch_ranges : plumb_touch_values)(visit, row,
-                                                                 lanes_at(machine, step, row, 0));
+        if (work->bounds)
+            plumb_touch_ranges(visit, row, lanes);
+        else
+            LEVEL(touch_values)(&visit, row, lanes, &packed);
     }
 }
 
@@ -99,8 +105,7 @@ static void touch(struct job *job, int index, const struct step *step)
 static const struct step *run_to_barrier(struct job *job, int index, struct progress *progress)
 {
     const struct step *step;
-    while ((step = job->work->engine->kernels->resume(&job->machines[index], progress)) &&
-           step->op != PLUMB_OP_BARRIER)
+    while ((step = LEVEL(resume)(&job->machines[index], progress)) && step->op != PLUMB_OP_BARRIER)
         if (step->op != PLUMB_OP_ARGUMENTS)
             touch(job, index, step);
     return step;
@@ -156,7 +161,7 @@ static void run_machines(struct job *job, int count)
     }
 }
 
-void plumb_compute_job(void *context, int index, int thread)
+void LEVEL(compute_job)(void *context, int index, int thread)
 {
     struct compute_work *work = context;
     struct workspace *own = workspace_of(work->engine, thread);
@@ -183,15 +188,4 @@ void plumb_compute_job(void *context, int index, int thread)
         if (job.machines[i].ran_away && work->bounds)
             atomic_store(work->in_parallel ? &work->clashed : &work->endless, true);
     }
-}
-
-void plumb_watch_read(const struct visit *visit, struct ends ends)
-{
-    struct watch *watch = visit->job->work->watch;
-    if (!watch->recording || invocation_of(visit) != watch->invocation)
-        return;
-    struct watched_read *reads =
-        reserve(visit->job->workspace, &watch->reads, watch->read_count + 1, sizeof *reads);
-    if (reads)
-        reads[watch->read_count++] = (struct watched_read){visit->step->source, ends};
 }

@@ -95,11 +95,13 @@ static void shorten_quotient(struct recipe_writer *writer, struct recipe_step *q
     const int32_t made_by = writer->recipe->steps[dividend.at].op;
     const float by = float_of(writer->parameters[divisor.at]);
     if ((made_by != PLUMB_OP_FROM_INT && made_by != PLUMB_OP_FROM_UINT) ||
-        !(by > 0x1p-40f && by < 0x1p40f))
+        !(by > 0x1p-40f && by < 0x1p40f) || bits_of(by) & 15)
         return;
-    const int reciprocal = add_parameter(writer, bits_of(1 / by));
+    const float reciprocal = 1 / by;
+    writer->parameters[divisor.at] = bits_of(reciprocal);
+    const int rest = add_parameter(writer, bits_of((float)(1 / (double)by - (double)reciprocal)));
     quotient->op = OP_WHOLE_QUOTIENT;
-    quotient->sources[2] = (struct source){FROM_PARAMETER, reciprocal, reciprocal};
+    quotient->sources[2] = (struct source){FROM_PARAMETER, rest, rest};
 }
 
 static void write_operation(struct recipe_writer *writer, const struct step *step)

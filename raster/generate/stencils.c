@@ -39,12 +39,11 @@ STENCIL void value_from_halves(int32_t *to, const int32_t *word, const int32_t *
     store(to, decoded(PLUMB_HALF, 16, word, shift));
 }
 
-/* a / b, where c is 1 / b. Correcting the product by its exact remainder rounds it as the quotient,
- * if nothing overflows or underflows (Markstein). */
+/* An integer a over a divisor of 20 bits or fewer, whose reciprocal is b + c. The quotient is at
+ * least 2^-45 of itself from a tie, and this errs by under 2^-46 before it rounds. */
 STENCIL void value_whole_quotient(int32_t *to, const int32_t *a, const int32_t *b, const int32_t *c)
 {
-    const vfloat rough = load(a) * load(c);
-    store(to, fused(fused(-rough, load(b), load(a)), load(c), rough));
+    store(to, fused(load(a), load(b), load(a) * load(c)));
 }
 
 STENCIL const int32_t *find_texels(const struct texel_block *blocks, int64_t block, uint64_t vector)

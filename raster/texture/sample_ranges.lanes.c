@@ -191,6 +191,7 @@ LANE_FUNCTION struct part with_stretch(const struct reader *reader, struct part 
 }
 
 /* Reduces parts 0 to `last`, which is at least 1, into `result`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `k`
 #define REDUCE(result, reader, stretches, last, k, part_k)                          \
     do {                                                                            \
         int k = 0;                                                                  \
@@ -204,6 +205,7 @@ LANE_FUNCTION struct part with_stretch(const struct reader *reader, struct part 
             result = with_stretch(reader, result, &(stretches)[k], before_, next_); \
         }                                                                           \
     } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 LANE_FUNCTION struct part line_part(const struct reader *reader, const struct stretch *across,
                                     int last, const struct words *words)

@@ -14,7 +14,9 @@ holds '.totals.passed == 4 and (.cases[0].against | contains("llvmpipe"))'
 # The scene's width tells faulty_driver.c what to do.
 scene s/b.yaml 0.05 cube "101, 96"
 scene s/d.yaml 0.05 cube "102, 96"
-faulty=(env "LD_PRELOAD=$PLUMB_BUILD/tests/libfaulty_driver.so" "${run[@]}")
+preload=LD_PRELOAD
+! on_qemu || preload=QEMU_SET_ENV=LD_PRELOAD
+faulty=(env "$preload=$PLUMB_BUILD/tests/libfaulty_driver.so" "${run[@]}")
 expect 1 "${faulty[@]}" --json
 holds '[.cases[].status] == ["passed", "failed", "passed", "failed", "passed", "passed"]'
 holds '.cases[1].message == "the driver crashed: Segmentation fault"'

@@ -49,6 +49,7 @@ expect() {
     local wanted=$1 status=0
     shift
     output=$("$@" 2>&1) || status=$?
+    ! on_qemu || output=$(sed '/^qemu: uncaught target signal/d' <<<"$output")
     ((status == wanted)) || fail "status $status, not $wanted, from: $*"$'\n'"$output"
 }
 

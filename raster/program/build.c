@@ -23,6 +23,16 @@ plumb_id plumb_float(struct plumb_program *program, float value)
     return exactly(program, PLUMB_TYPE_FLOAT, bits_of(value));
 }
 
+plumb_id plumb_uniform_float(struct plumb_program *program, float value)
+{
+    const plumb_id literal = plumb_float(program, value);
+    if (program->profile.rules.arithmetic != PLUMB_ARITHMETIC_RULE_NVIDIA || value == 0)
+        return literal;
+    struct instruction uniform = *instruction_at(program, literal);
+    uniform.immediate = IS_UNIFORM;
+    return plumb_program_add(program, uniform);
+}
+
 plumb_id plumb_int(struct plumb_program *program, int32_t value)
 {
     return exactly(program, PLUMB_TYPE_INT, value);

@@ -100,17 +100,53 @@ static plumb_id difference(struct plumb_program *program, plumb_id a, plumb_id b
     return result != NO_ID ? result : fuse(program, a, b, true);
 }
 
-/* x * -1 is -x, and (1 - y) * x is x - y * x, even where y is itself a product. */
+static bool is_literal(const struct plumb_program *program, plumb_id id)
+{
+    const struct instruction *instruction = instruction_at(program, id);
+    return instruction->op == PLUMB_OP_CONSTANT && instruction->immediate != IS_UNIFORM;
+}
+
+static bool is_unit(const struct plumb_program *program, plumb_id id)
+{
+    return is_literal(program, id) && (is_constant(program, id, 1) || is_constant(program, id, -1));
+}
+
+/* y * x + addend. If y is a product with a literal, that is multiplied in last. */
+static plumb_id literal_last(struct plumb_program *program, plumb_id y, plumb_id x, plumb_id addend)
+{
+    struct product inner;
+    if (!find_product(program, y, &inner) || !is_literal(program, inner.right))
+        return EMIT(FMA, y, x, addend);
+    const plumb_id rest = EMIT(MUL, inner.left, x);
+    return EMIT(FMA, negated_if(program, rest, inner.negative), inner.right, addend);
+}
+
+/* x * -1 is -x. A factor that is 1 more or less than some y is multiplied out, as (1 - y) * x is
+ * x - y * x, even where y is itself a product. */
 static plumb_id product_with(struct plumb_program *program, plumb_id factor, plumb_id x)
 {
-    if (is_constant(program, factor, -1))
+    if (is_unit(program, factor) && is_constant(program, factor, -1))
         return EMIT(NEG, x);
-    struct instruction maker = plumb_as_written(program, factor);
-    if (maker.op != PLUMB_OP_SUB || !is_constant(program, maker.operands[0], 1) ||
-        maker_of(program, factor).op == PLUMB_OP_COPY)
-        return NO_ID;
-    plumb_id negated = EMIT(NEG, maker.operands[1]);
-    return EMIT(FMA, negated, x, x);
+    const struct instruction written = plumb_as_written(program, factor),
+                             compiled = maker_of(program, factor),
+                             sum = written.op == PLUMB_OP_MIX ? compiled : written;
+    const bool subtracts = sum.op == PLUMB_OP_SUB;
+    for (int i = 0; compiled.op != PLUMB_OP_COPY && (subtracts || sum.op == PLUMB_OP_ADD) && i < 2;
+         i++) {
+        if (!is_unit(program, sum.operands[i]))
+            continue;
+        const plumb_id y = negated_if(program, sum.operands[!i], subtracts && i == 0);
+        const bool less = is_constant(program, sum.operands[i], -1) != (subtracts && i == 1);
+        return literal_last(program, y, x, negated_if(program, x, less));
+    }
+    return NO_ID;
+}
+
+/* NO_ID if it stays a plain product. */
+static plumb_id multiplied_out(struct plumb_program *program, plumb_id a, plumb_id b)
+{
+    const plumb_id result = product_with(program, a, b);
+    return result != NO_ID ? result : product_with(program, b, a);
 }
 
 /* A product with the reciprocal, and that of a reciprocal or a square root is found another way. */
@@ -121,16 +157,20 @@ static plumb_id quotient(struct plumb_program *program, plumb_id a, plumb_id b)
                        : divisor.op == PLUMB_OP_NVIDIA_SQRT
                            ? EMIT(NVIDIA_RSQRT, divisor.operands[0])
                            : EMIT(NVIDIA_RECIPROCAL, b);
-    if (is_constant(program, a, 1) || is_constant(program, a, -1))
+    if (is_unit(program, a))
         return negated_if(program, inverse, is_constant(program, a, -1));
-    return EMIT(MUL, a, inverse);
+    const plumb_id result = product_with(program, a, inverse);
+    return result != NO_ID ? result : EMIT(MUL, a, inverse);
 }
 
 static plumb_id mix(struct plumb_program *program, plumb_id from, plumb_id to, plumb_id share)
 {
-    plumb_id step = difference(program, to, from);
-    step = step != NO_ID ? step : EMIT(SUB, to, from);
-    return EMIT(FMA, share, step, from);
+    const plumb_id written = EMIT(SUB, to, from), fused = difference(program, to, from),
+                   step = fused != NO_ID ? EMIT(COMPILED, fused, written) : written,
+                   moved = is_literal(program, from) && is_literal(program, to)
+                               ? product_with(program, share, step)
+                               : multiplied_out(program, step, share);
+    return moved != NO_ID ? EMIT(ADD, moved, from) : EMIT(FMA, share, step, from);
 }
 
 static plumb_id as_nvidia(struct plumb_program *program, plumb_id id, struct instruction written)
@@ -142,10 +182,8 @@ static plumb_id as_nvidia(struct plumb_program *program, plumb_id id, struct ins
         return result != NO_ID ? result : repeated_sum(program, id, a, b);
     }
     case PLUMB_OP_SUB: return difference(program, a, b);
-    case PLUMB_OP_MUL: {
-        plumb_id result = product_with(program, a, b);
-        return result != NO_ID ? result : product_with(program, b, a);
-    }
+    case PLUMB_OP_MUL: return multiplied_out(program, a, b);
+    case PLUMB_OP_SQUARE: return multiplied_out(program, a, a);
     case PLUMB_OP_DIV: return quotient(program, a, b);
     case PLUMB_OP_MIX: return mix(program, a, b, c);
     case PLUMB_OP_SQRT: return EMIT(NVIDIA_SQRT, a);

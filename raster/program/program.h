@@ -46,6 +46,9 @@ enum {
     IS_NESTED_PRODUCT = 4, /* a factor is itself a product */
 };
 
+/* The immediate of a constant. Only NVIDIA's rule tells one from a literal. */
+enum { IS_UNIFORM = 1 };
+
 /* A tap is four SAMPLE instructions in a row, one for each channel. With SAMPLE_LOOKUP, their
  * operands are the three OPERANDS instructions just before, and the number in place of the
  * texture's is that of one of the program's lookups. A program for the picture alone may also tap
@@ -116,6 +119,12 @@ struct plumb_program {
 static inline struct instruction *instruction_at(const struct plumb_program *program, plumb_id id)
 {
     return (struct instruction *)program->instructions.data + id;
+}
+
+/* Whether another program that works a position out alike must agree on it. */
+static inline bool keeps_positions(const struct plumb_program *program)
+{
+    return program->invariant || program->profile.allow.invariant_positions;
 }
 
 /* Appends the instruction or, if it is pure and an equal one is in scope, returns that one. */

@@ -2,7 +2,7 @@
  *
  * Vulkan lets a compiler use any identity of real arithmetic, so no finite range holds them all.
  * These are the ones in use: the inexact rules of Mesa 22 and 26 (nir_opt_algebraic.py,
- * nir_opt_reassociate.c, nir_lower_flrp.c). A rule needs a
+ * nir_opt_reassociate.c, nir_lower_flrp.c), and one of NVIDIA's. A rule needs a
  * place here only if it can leave the range of the formula as written. docs/bounds.md goes through
  * the others. */
 #include "program/program.h"
@@ -279,6 +279,34 @@ static plumb_id other_product(struct plumb_program *program, plumb_id nested, pl
     return result && negative ? EMIT(NEG, result) : result;
 }
 
+/* Measured on NVIDIA: x (k y - 1) is k (x y) - x for a number k, and so with any signs. Then x y is
+ * rounded, though k y - 1 may be exact. That form has x twice, so its range is cut to a rounding
+ * either side of the written one's. */
+static plumb_id multiplied_out(struct plumb_program *program, plumb_id factor, plumb_id x,
+                               int32_t manner)
+{
+    const struct instruction sum = maker_of(program, factor, manner);
+    for (int i = 0; (sum.op == PLUMB_OP_ADD || sum.op == PLUMB_OP_SUB) && i < 2; i++) {
+        const plumb_id one = sum.operands[i];
+        const struct instruction term = maker_of(program, sum.operands[!i], manner);
+        if (term.op != PLUMB_OP_MUL || !(is_number(program, one, 1) || is_number(program, one, -1)))
+            continue;
+        const int k = is_known(program, term.operands[1]);
+        if (instruction_at(program, term.operands[k])->op != PLUMB_OP_CONSTANT ||
+            is_known(program, term.operands[!k]))
+            continue;
+        plumb_id parts[3] = {0};
+        parts[i] = STEP(MUL, one, x);
+        parts[!i] = STEP(MUL, STEP(MUL, term.operands[!k], x), term.operands[k]);
+        const plumb_id written = STEP(MUL, factor, x),
+                       rounding = EMIT(MUL, EMIT(ABS, parts[!i]), plumb_float(program, ULP));
+        const plumb_id other =
+            EMIT(MAX, step(program, manner, sum.op, parts), EMIT(SUB, written, rounding));
+        return EMIT(MIN, other, EMIT(ADD, written, rounding));
+    }
+    return 0;
+}
+
 /* mix(a + b, a + c, t) is a + mix(b, c, t). */
 static plumb_id other_mix(struct plumb_program *program, const plumb_id operands[3], int32_t manner)
 {
@@ -306,9 +334,12 @@ static plumb_id other_form(struct plumb_program *program, struct instruction wri
         return form ? form : as_mix(program, b, a, manner);
     case PLUMB_OP_SUB: return other_difference(program, a, b, manner);
     case PLUMB_OP_MUL: {
-        form = other_product(program, a, b, manner);
-        plumb_id second = other_product(program, b, a, manner);
-        return form && second ? EMIT(EITHER, form, second) : form | second;
+        for (int i = 0; i < (manner & IS_RELAXED ? 2 : 4); i++) {
+            const plumb_id next = (i < 2 ? other_product : multiplied_out)(
+                program, written.operands[i % 2], written.operands[!(i % 2)], manner);
+            form = form && next ? EMIT(EITHER, form, next) : form | next;
+        }
+        return form;
     }
     case PLUMB_OP_DIV:
         return manner & IS_RELAXED

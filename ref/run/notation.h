@@ -27,7 +27,10 @@ static inline vec vec_from_uniform(struct plumb_shading *s, const char *name)
     const struct plumb_uniform *uniform = plumb_shading_uniform(s, name);
     if (uniform->count > 4)
         plumb_fail(s->error, PLUMB_BAD_INPUT, "the uniform '%s' may have 4 numbers at most", name);
-    return plumb_floats(s->program, uniform->count > 4 ? 4 : uniform->count, uniform->values);
+    vec value = {uniform->count > 4 ? 4 : uniform->count, {0}};
+    for (int i = 0; i < value.width; i++)
+        value.at[i] = plumb_uniform_float(s->program, uniform->values[i]);
+    return value;
 }
 
 /* A plan that was read from a file may hold any number here. */

@@ -207,6 +207,8 @@ void plumb_program_for_picture(struct plumb_program *program);
 void plumb_program_for_picture_alone(struct plumb_program *program);
 
 plumb_id plumb_float(struct plumb_program *program, float value);
+/* The same for a number that a GPU's compiler would not see. */
+plumb_id plumb_uniform_float(struct plumb_program *program, float value);
 plumb_id plumb_int(struct plumb_program *program, int32_t value);
 plumb_id plumb_bool(struct plumb_program *program, bool value);
 

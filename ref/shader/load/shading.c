@@ -32,7 +32,7 @@ static void fill_uniform(struct lowering *l, const struct plumb_call *call, cons
                             : plumb_uniform_word(uniform, first + i, kind != PLUMB_TYPE_FLOAT);
         float value;
         memcpy(&value, &word, sizeof value);
-        words[i] = kind == PLUMB_TYPE_FLOAT ? plumb_float(l->program, value)
+        words[i] = kind == PLUMB_TYPE_FLOAT ? plumb_uniform_float(l->program, value)
                    : kind == PLUMB_TYPE_INT ? plumb_int(l->program, (int32_t)word)
                                             : plumb_bool(l->program, word != 0);
     }

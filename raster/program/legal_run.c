@@ -349,8 +349,23 @@ static struct habits habits_of(const struct plumb_profile *profile)
                            .rewrites = bits >> 11 & 3};
 }
 
+/* A product with a uniform of 0. */
+static bool is_switched_off(const struct plumb_program *program, plumb_id id, int depth)
+{
+    const struct instruction written = plumb_as_written(program, id);
+    return written.known ? written.number.low == 0 && written.number.high == 0
+                         : written.op == PLUMB_OP_MUL && depth > 0 &&
+                               (is_switched_off(program, written.operands[0], depth - 1) ||
+                                is_switched_off(program, written.operands[1], depth - 1));
+}
+
 plumb_id plumb_as_legal_run(struct plumb_program *program, plumb_id id)
 {
+    /* Such a term must not change how the rest of a position is worked out. */
+    const struct instruction written = *instruction_at(program, id);
+    if (keeps_positions(program) && (written.op == PLUMB_OP_ADD || written.op == PLUMB_OP_SUB) &&
+        is_switched_off(program, written.operands[1], 4))
+        return written.operands[0];
     return plumb_with_habits(program, id, habits_of(&program->profile));
 }
 

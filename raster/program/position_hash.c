@@ -54,8 +54,8 @@ bool plumb_position_hash(const struct routine *routine, const uint64_t *inputs, 
     for (plumb_id id = 0; id < program->length; id++)
         all[id] = hash_instruction(instruction_at(program, id), all, inputs);
     const struct instruction *x = instruction_at(program, program->outputs[PLUMB_OUT_POSITION]);
-    const bool invariant = program->invariant || routine->allow.invariant_positions ||
-                           (x->op < PLUMB_OP_CONSTANT && x->immediate & IS_PRECISE);
+    const bool invariant =
+        keeps_positions(program) || (x->op < PLUMB_OP_CONSTANT && x->immediate & IS_PRECISE);
     *hash = 1;
     for (int slot = 0; *hash && slot < PLUMB_OUT_COUNT; slot++) {
         if (slot < PLUMB_OUT_POSITION + 4)

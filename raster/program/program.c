@@ -167,14 +167,21 @@ static bool make_room(struct plumb_program *program)
     return true;
 }
 
-/* Ids depend on the order in which a C compiler evaluates arguments, and this does not. */
+/* Ids depend on the order in which a C compiler evaluates arguments, and this does not. Where the
+ * profile says that one expression has one result, it leaves out where the values came from. */
 static uint32_t form_of(const struct plumb_program *program, const struct instruction *instruction)
 {
+    const bool is_run = program->profile.rules.legal_run;
     uint32_t form = scramble(instruction->op);
-    if (instruction->op == PLUMB_OP_INPUT || instruction->op == PLUMB_OP_SAMPLE)
+    if (instruction->op == PLUMB_OP_INPUT && !(is_run && keeps_positions(program)))
+        form += (uint32_t)instruction->immediate;
+    if (instruction->op == PLUMB_OP_SAMPLE) {
         form += (uint32_t)(instruction->immediate & SAMPLE_LOOKUP
                                ? instruction->immediate & SAMPLE_CHANNEL
                                : instruction->immediate);
+        if (is_run && program->profile.allow.repeatable)
+            return form;
+    }
     for (int i = 0; i < 3 && instruction->operands[i]; i++)
         form = scramble(form ^ instruction_at(program, instruction->operands[i])->form);
     return form;
@@ -192,8 +199,10 @@ plumb_id plumb_program_add(struct plumb_program *program, struct instruction ins
             return *entry - 1;
         *entry = program->length + 1;
     }
-    instruction.region =
-        instruction.known || instruction.op == PLUMB_OP_INPUT ? 0 : program->region;
+    /* The second pass works a disputed number out where it stands, which a run may skip. */
+    const bool is_everywhere =
+        (instruction.known && !instruction.disputed) || instruction.op == PLUMB_OP_INPUT;
+    instruction.region = is_everywhere ? 0 : program->region;
     instruction.file = program->file;
     instruction.line = program->line;
     if (program->profile.rules.legal_run || program->varied.by)

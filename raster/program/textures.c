@@ -313,7 +313,8 @@ vec plumb_texture_resolved(struct plumb_program *program, const struct plumb_bin
     if (!has_nvidia_lookups(plumb_program_profile(program)))
         return mean;
     const vec any_sample = MAP(TO_INT, MAP(EITHER, NUMBER(0), NUMBER((float)image->samples - 1)));
-    const plumb_id operands[LOOKUP_OPERANDS] = {at.at[0], at.at[1], any_sample.at[0]};
+    const plumb_id operands[LOOKUP_OPERANDS] = {at.at[0], at.at[1],
+                                                in_picture(program, INT(0), any_sample.at[0])};
     vec texel = {4, {0}};
     plumb_add_lookup(
         program,

@@ -81,10 +81,10 @@ static bool runs_of_profile_lie_inside(struct list *list, const struct plumb_pro
 /* The drivers' own profiles take a third of the lists each. */
 static bool runs_lie_inside(struct list *list)
 {
-    const char *const names[] = {"llvmpipe", "swiftshader", NULL},
+    const char *const names[] = {"llvmpipe", "swiftshader", "nvidia"},
                       *name = names[list->seed / 2 % 3];
     return runs_of_profile_lie_inside(list, plumb_profile_at(0)) &&
-           (!name || runs_of_profile_lie_inside(list, plumb_profile_named(name)));
+           runs_of_profile_lie_inside(list, plumb_profile_named(name));
 }
 
 static void the_picture_and_legal_runs_lie_inside_the_bounds(void **state)

@@ -9,11 +9,13 @@
 #define FLOAT(value) plumb_float(program, (value))
 #define INT(value) plumb_int(program, (value))
 
-/* A legal run borrows the bilinear filter and the store, and makes its own choices in the rest. */
+/* A legal run of another family borrows the bilinear filter and the store, and makes its own
+ * choices in the rest. */
 static inline bool has_nvidia_lookups(const struct plumb_profile *profile)
 {
     return profile->rules.filter == PLUMB_FILTER_RULE_NVIDIA &&
-           profile->rules.lod == PLUMB_LOD_RULE_IDEAL && !profile->rules.legal_run;
+           profile->rules.lod == PLUMB_LOD_RULE_IDEAL &&
+           (!profile->rules.legal_run || profile->rules.arithmetic == PLUMB_ARITHMETIC_RULE_NVIDIA);
 }
 
 static inline plumb_id masked(struct plumb_program *program, plumb_id x, int32_t mask)

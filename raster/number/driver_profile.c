@@ -33,6 +33,7 @@ static struct plumb_profile swiftshader_or_other(void)
     strcpy(profile.name, "swiftshader or portable");
     profile.allow = plumb_profile_named("portable")->allow;
     profile.allow.short_coordinates = profile.allow.other_gpus = true;
+    profile.allow.exact_centres = false;
     profile.rules.derivatives = PLUMB_DERIVATIVE_RULE_ANY;
     return profile;
 }

@@ -51,13 +51,14 @@ bool plumb_aim_batch(const struct geometry_work *work, struct batch *batch,
     batch->scale[1] = 0.5f * (float)viewport.height;
     batch->centre[0] = batch->scale[0] + (float)viewport.x;
     batch->centre[1] = batch->scale[1] + (float)viewport.y;
-    /* A legal run may snap up or down, and not to the nearest, as far as the allowance goes. */
+    /* A legal run may snap up or down, and not to the nearest, nearly as far as the allowance
+     * goes. A corner on a whole pixel stays. */
     const struct plumb_profile *profile = work->pass->profile;
     if (profile->rules.legal_run && profile->rules.triangles == PLUMB_TRIANGLE_RULE_IDEAL)
         for (uint32_t axis = 0; axis < 2; axis++)
             batch->centre[axis] +=
                 (float)((int)(scramble(profile->rules.legal_run + axis) % 3) - 1) *
-                (profile->allow.vertex_pixels - 0.5f / SUBPIXELS);
+                (profile->allow.vertex_pixels - 0.5f / SUBPIXELS) * 0.75f;
     batch->sample[0] = SUBPIXELS / 2 + work->geometry->sample_x;
     batch->sample[1] = SUBPIXELS / 2 + work->geometry->sample_y;
     batch->reach = work->samples ? SUBPIXELS / 2 : 0;

@@ -95,15 +95,15 @@ bool plumb_is_whole_lod(const struct plumb_program *program, vec lod)
            float_of((int32_t)bits) == floorf(float_of((int32_t)bits));
 }
 
-static plumb_id is_at_centre(struct plumb_program *program, plumb_id coordinate, float size)
+static plumb_id is_at_stop(struct plumb_program *program, plumb_id coordinate, float size)
 {
-    const plumb_id place = EMIT(FRACT, EMIT(MUL, coordinate, plumb_float(program, size)));
-    return EMIT(LESS, EMIT(ABS, EMIT(SUB, place, plumb_float(program, 0.5f))),
-                plumb_float(program, 0x1p-9f));
+    const plumb_id place = EMIT(MUL, coordinate, plumb_float(program, size * STOPS));
+    return EMIT(LESS, EMIT(ABS, EMIT(SUB, place, EMIT(ROUND, place))),
+                plumb_float(program, STOPS * 0x1p-9f));
 }
 
-/* A variation moves a tap by half a step of the 8 bits that GPUs keep. Direct3D gives just the
- * texel at its centre (3.2.4.1), and a phone, which may cut those bits, need not. */
+/* A variation moves a tap by half a step of the 8 bits that GPUs keep. Direct3D keeps one
+ * that is on a stop (3.2.4.1), and a phone, which may cut those bits, need not. */
 static vec varied_tap(struct plumb_program *program, const struct plumb_binding *image, int level,
                       vec at)
 {
@@ -120,7 +120,7 @@ static vec varied_tap(struct plumb_program *program, const struct plumb_binding 
         const plumb_id aimed = at.at[i], step = plumb_float(program, texels / size);
         at.at[i] = EMIT(ADD, aimed, step);
         if (linear && !phone)
-            at.at[i] = EMIT(SELECT, is_at_centre(program, aimed, size), aimed, at.at[i]);
+            at.at[i] = EMIT(SELECT, is_at_stop(program, aimed, size), aimed, at.at[i]);
     }
     return at;
 }
@@ -136,8 +136,8 @@ vec plumb_nudge_tap(struct plumb_program *program, const struct plumb_binding *i
         const float size = (float)level_axis(image, level, i).size;
         const plumb_id aimed = at.at[i];
         at.at[i] = plumb_nudge(program, aimed, texels / size - 0x1p-21f);
-        if (linear && texels <= 0x1p-9f && at.at[i] != aimed) /* one at a centre stays there */
-            at.at[i] = EMIT(SELECT, is_at_centre(program, aimed, size), aimed, at.at[i]);
+        if (linear && texels <= 0x1p-9f && at.at[i] != aimed) /* one at a stop stays there */
+            at.at[i] = EMIT(SELECT, is_at_stop(program, aimed, size), aimed, at.at[i]);
     }
     return at;
 }

@@ -21,7 +21,7 @@ static void land(struct walker *walker, const struct step *step, struct tap *tap
         tap->at[index] = at;
         EACH_VECTOR (lane) {
             const struct interval position = tap_position(
-                axis, false, load_interval(at + lane), allow->tap_texels, allow->short_coordinates);
+                axis, 0, load_interval(at + lane), allow->tap_texels, allow->short_coordinates);
             store_range(texels + lane, (struct range){to_int(round_down(position.low)),
                                                       to_int(round_down(position.high))});
         }

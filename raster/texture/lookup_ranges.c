@@ -205,8 +205,8 @@ static struct side side_along(const struct box *box, int index, struct ends coor
     const bool centres = box->linear || box->lookup->kind == LOOKUP_GATHERED;
     coordinate.low += (double)box->operands[0][AT_OFFSET + index] / axis.size;
     coordinate.high += (double)box->operands[1][AT_OFFSET + index] / axis.size;
-    struct ends at = ends_of(tap_position(axis, centres, interval_of(coordinate), tap_texels(box),
-                                          box->allow->short_coordinates));
+    struct ends at = ends_of(tap_position(axis, centres ? 1 : 0, interval_of(coordinate),
+                                          tap_texels(box), box->allow->short_coordinates));
     const int period = axis.wrap == PLUMB_MIRROR ? 2 * axis.size : axis.size;
     if ((axis.wrap == PLUMB_REPEAT || axis.wrap == PLUMB_MIRROR) &&
         (at.high - at.low > period || fmax(-at.low, at.high) >= FARTHEST_TEXEL))
@@ -301,8 +301,8 @@ static void add_filter_error(const struct box *box, int filters, struct found *f
         struct interval texels = interval_of(found->texels[index]);
         if (channel.bits == (channel.encoding == PLUMB_SNORM ? 8 : 10) && !holds_floats(channel))
             texels = widen(texels, splat(0x1p-15f));
-        found->filtered[index] =
-            ends_of(widen_filtered(channel, filtered, texels, splat_int(0), &allow));
+        found->filtered[index] = ends_of(widen_filtered(
+            channel, filtered, texels, (struct aiming){.loss = splat(ANY_LOSS)}, &allow));
         found->anything |= (unsigned)(found->filtered[index].high == INFINITY) << index;
     }
 }

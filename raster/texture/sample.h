@@ -80,24 +80,40 @@ LANE_FUNCTION vint wrap_texel(struct axis axis, vint texel)
     return axis.wrap == PLUMB_MIRROR ? lesser_int(texel, period - 1 - texel) : texel;
 }
 
+/* A stop is a sixteenth of a texel, on which even the product of two weights is exact in 8 bits.
+ * NVIDIA multiplies a level's weight in before it rounds, so among levels only centres are stops.
+ */
+#define STOPS 16.0f
+
+static inline float stops_of(const struct plumb_texture *texture)
+{
+    return texture->has_other_levels ? 1 : STOPS;
+}
+
+LANE_FUNCTION vfloat nearest_stop(vfloat position, float stops)
+{
+    return round_even(position * stops) * (1 / stops);
+}
+
 /* Where a GPU may take a tap to be, in texels: from the first texel's edge for a nearest tap, from
- * its centre for a linear one. `moves` is how far it may land from its coordinate, and `cuts` is
- * the allowance short_coordinates. */
-LANE_FUNCTION struct interval tap_position(struct axis axis, bool linear,
+ * its centre for a linear one, which has `stops` to a texel; the other has 0. `moves` is how far it
+ * may land from its coordinate, and `cuts` is the allowance short_coordinates. */
+LANE_FUNCTION struct interval tap_position(struct axis axis, float stops,
                                            struct interval coordinate, float moves, bool cuts)
 {
+    const bool linear = stops > 0;
     float size = (float)axis.size, origin = linear ? 0.5f : 0;
     struct interval position = {coordinate.low * size - origin, coordinate.high * size - origin};
     /* Measured on NVIDIA: a coordinate is cut to 21 or 22 bits before its position is rounded. */
     float cutting = 0x1p-9f + size * (axis.size > 1 << 13 ? 0x1p-22f : 0x1p-21f);
     if (moves > 0) {
         position = widen(position, lesser(largest(position), splat(FARTHEST_TEXEL)) * (4 * ULP));
-        /* A GPU with 8 bits lands on a centre from within 0.4 of a step (D3D 3.2.4.1, 19.1.2). */
-        const vfloat centre = round_even(position.low),
+        /* A GPU with 8 bits lands on a stop from within 0.4 of a step (D3D 3.2.4.1, 19.1.2). */
+        const vfloat stop = nearest_stop(position.low, linear ? stops : 1),
                      reach = splat(0.4f * 0x1p-8f - (cutting - 0x1p-9f));
         const vint lands = splat_int(-(linear && moves <= 0x1p-8f)) &
-                           (position.low >= centre - reach) & (position.high <= centre + reach);
-        position = pick_interval(lands, hull(position, point(centre)),
+                           (position.low - stop >= -reach) & (position.high - stop <= reach);
+        position = pick_interval(lands, hull(position, point(stop)),
                                  widen(position, splat(moves < cutting ? cutting : moves)));
     }
     if (cuts && !linear) { /* toward zero, and a mirror reflects the far end of that step */

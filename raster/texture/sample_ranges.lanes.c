@@ -18,6 +18,7 @@ struct side {
     _Alignas(64) int32_t position[RANGE_ROW];    /* from the first texel's centre */
     _Alignas(64) int32_t too_wide[ROW];
     _Alignas(64) int32_t centred[ROW]; /* every GPU that rounds the position has a texel's centre */
+    _Alignas(64) int32_t loss[ROW];    /* filter_error.h */
     int most_extra;
 };
 
@@ -39,15 +40,43 @@ struct box {
     struct side sides[2];
 };
 
+/* Whether a linear tap that lands on a stop has exactly its weights, such as 0 beside a centre.
+ * That is so wherever the filter works on codes. llvmpipe filters all else in float32
+ * (lp_bld_sample_soa.c), as does any filter that is right to under a code. */
+static bool has_exact_centres(const struct plumb_texture *texture,
+                              const struct plumb_allowances *allow)
+{
+    const struct plumb_format_info *format = plumb_format_info(texture->low->format);
+    const enum plumb_wrap u = texture->sampler.wrap_u, v = texture->sampler.wrap_v;
+    return allow->exact_centres && allow->filter_codes >= 1 && format->encoding == PLUMB_UNORM &&
+           format->bits == 8 && (u == PLUMB_CLAMP || u == PLUMB_REPEAT) &&
+           (v == PLUMB_CLAMP || v == PLUMB_REPEAT);
+}
+
 static void find_side(const struct tap *tap, int index, int row, unsigned live,
                       const struct plumb_allowances *allow, struct side *side)
 {
+    const vint snaps = splat_int(-(tap->linear && has_exact_centres(tap->texture, allow)));
+    const float stops = stops_of(tap->texture);
     side->axis = axis_of(tap->texture, index);
     EACH_VECTOR (lane) {
         struct interval coordinate =
             load_interval(tap->at[index] + row * tap->stride[index] + lane);
-        struct interval position = tap_position(side->axis, tap->linear, coordinate,
+        struct interval position = tap_position(side->axis, tap->linear ? stops : 0, coordinate,
                                                 allow->tap_texels, allow->short_coordinates);
+        /* D3D 3.2.4.1 lets the rounding to 8 bits be 0.6 of a step off, which leaves 0.4. */
+        const vfloat centre = round_even(position.low);
+        const float reach = allow->tap_texels + 0.4f * 0x1p-8f;
+        const vint centred = (position.low >= centre - reach) & (position.high <= centre + reach);
+        store_int(side->centred + lane, centred);
+        const vfloat stop = nearest_stop(position.low, stops);
+        const vint landed = (position.high - position.low < 0x1p-8f) & (position.low <= stop) &
+                            (stop <= position.high) &
+                            ((position.low == position.high) |
+                             ((position.low != -1.0f) & (position.high != (float)side->axis.size)));
+        store(side->loss + lane,
+              pick(landed & splat_int(-(stops > 1)), loss_at_stop(stop), splat(ANY_LOSS)));
+        position = pick_interval(snaps & landed, point(stop), position);
         vfloat first = round_down(position.low);
         vint extra =
             to_int((tap->linear ? round_up(position.high) : round_down(position.high)) - first);
@@ -55,11 +84,6 @@ static void find_side(const struct tap *tap, int index, int row, unsigned live,
         store_int(side->first + lane, to_int(first));
         store_int(side->extra + lane, extra & ~too_wide & bits_mask(live >> lane));
         store_int(side->too_wide + lane, too_wide);
-        /* D3D 3.2.4.1 lets the rounding to 8 bits be 0.6 of a step off, which leaves 0.4. */
-        vfloat centre = round_even(position.low);
-        float reach = allow->tap_texels + 0.4f * 0x1p-8f;
-        store_int(side->centred + lane,
-                  (position.low >= centre - reach) & (position.high <= centre + reach));
         store_interval(side->position + lane,
                        (struct interval){position.low - first, position.high - first});
     }
@@ -221,10 +245,13 @@ LANE_FUNCTION void finish(const struct reader *reader, const struct box *box, in
 {
     struct interval result = part.all;
     if (reader->linear)
-        result = widen_filtered(reader->channel, part.filtered, result,
-                                side_lanes(box, 0, box->sides[0].centred, i) &
-                                    side_lanes(box, 1, box->sides[1].centred, i),
-                                allow);
+        result =
+            widen_filtered(reader->channel, part.filtered, result,
+                           (struct aiming){side_lanes(box, 0, box->sides[0].centred, i) &
+                                               side_lanes(box, 1, box->sides[1].centred, i),
+                                           (vfloat)side_lanes(box, 0, box->sides[0].loss, i) +
+                                               (vfloat)side_lanes(box, 1, box->sides[1].loss, i)},
+                           allow);
     result = pick_interval(side_lanes(box, 0, box->sides[0].too_wide, i) |
                                side_lanes(box, 1, box->sides[1].too_wide, i),
                            reader->whole, widen_decoded(reader->channel, result, allow));
@@ -441,7 +468,7 @@ static unsigned sample_first_texels(const struct tap *tap, const struct source *
              row++, coordinates += tap->stride[index]) {
             EACH_VECTOR (lane) {
                 struct interval position =
-                    tap_position(axis, false, load_interval(coordinates + lane), allow->tap_texels,
+                    tap_position(axis, 0, load_interval(coordinates + lane), allow->tap_texels,
                                  allow->short_coordinates);
                 vfloat first = round_down(position.low);
                 unsure |= (unsigned)any_lane(first != round_down(position.high)) << row;

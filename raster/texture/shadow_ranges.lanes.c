@@ -20,8 +20,9 @@ LANE_FUNCTION struct interval depths_around(const struct lookup *lookup,
                                  level_axis(&lookup->binding, 0, 1)};
     vint first[2], last[2];
     for (int i = 0; i < 2; i++) {
-        const struct interval at = tap_position(
-            axes[i], linear, uv[i], fmaxf(allow->tap_texels, 0x1p-8f), allow->short_coordinates);
+        const struct interval at =
+            tap_position(axes[i], linear ? 1 : 0, uv[i], fmaxf(allow->tap_texels, 0x1p-8f),
+                         allow->short_coordinates);
         first[i] = to_int(round_down(at.low));
         last[i] = to_int(linear ? round_up(at.high) : round_down(at.high));
         *lanes &= (uv[i].low <= uv[i].high) & (largest(at) < FARTHEST_TEXEL) &

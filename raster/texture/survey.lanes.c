@@ -156,7 +156,7 @@ LANE_FUNCTION struct reach find_reach(const struct tap *tap, int index, int row,
 {
     struct axis axis = axis_of(tap->texture, index);
     struct interval position = tap_position(
-        axis, tap->linear, load_interval(tap->at[index] + row * tap->stride[index] + lane),
+        axis, tap->linear ? 1 : 0, load_interval(tap->at[index] + row * tap->stride[index] + lane),
         allow->tap_texels, allow->short_coordinates);
     vint first = to_int(round_down(position.low));
     vint last = to_int(tap->linear ? round_up(position.high) : round_down(position.high));

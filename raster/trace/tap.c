@@ -48,7 +48,7 @@ static void find_reach(const struct plumb_profile *profile, const struct plumb_t
     for (int index = 0; index < 2; index++) {
         struct plumb_traced uv = step->uv[index];
         struct interval reach =
-            tap_position(axis_of(picture, index), false,
+            tap_position(axis_of(picture, index), 0,
                          (struct interval){splat((float)uv.low), splat((float)uv.high)},
                          profile->allow.tap_texels, profile->allow.short_coordinates);
         step->reach[index][0] = reach.low[0];

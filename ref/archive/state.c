@@ -200,6 +200,8 @@ static void archive_allowances(struct archive *archive, struct plumb_allowances 
     FLAG(it->literal_powers);
     FLAG(it->short_coordinates);
     FLAG(it->float_srgb_filter);
+    FLAG(it->cutting_filter);
+    FLAG(it->exact_centres);
     FLAG(it->equal_edges);
     FLAG(it->repeatable);
     FLAG(it->invariant_positions);

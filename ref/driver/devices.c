@@ -34,5 +34,7 @@ bool plumb_device_missing(const char *api, const char *wanted, const char *seen,
 
 bool plumb_driver_widen(const struct plumb_driver_info *info, struct plumb_profile *profile)
 {
+    /* softpipe's weights are float32, though it reports 8 bits. */
+    profile->allow.exact_centres &= !strstr(info->name, "softpipe");
     return plumb_profile_widen(profile, info->subpixel_bits, info->subtexel_bits, info->lod_bits);
 }

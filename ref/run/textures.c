@@ -55,6 +55,7 @@ bool plumb_bind_textures(const struct plumb_run *run, const struct plumb_call *c
                 if (!plumb_slice_read(run, slice, i % binding.samples, textures))
                     return false;
                 textures->sampler = input->sampler;
+                textures->has_other_levels = binding.levels > 1;
             }
         }
     }

@@ -63,6 +63,8 @@ const struct plumb_key plumb_allowance_keys[] = {
          "Whether a scalar's pow(x, 1.0) or pow(x, 2.0) is defined for a negative x"),
     FLAG(short_coordinates, "Whether a nearest tap's coordinate may be cut to 16 fraction bits"),
     FLAG(float_srgb_filter, "Whether sRGB texels are filtered in float32"),
+    FLAG(cutting_filter, "Whether each step of a filter may round 8-bit texels down"),
+    FLAG(exact_centres, "Whether a linear tap at an 8-bit texel's centre is just that texel"),
     FLAG(equal_edges, "Whether smoothstep with equal edges is a step"),
     FLAG(repeatable, "Whether one expression of equal values gives results that compare as equal"),
     FLAG(invariant_positions, "Whether every vertex shader is as good as `invariant gl_Position`"),

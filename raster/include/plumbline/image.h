@@ -274,6 +274,7 @@ struct plumb_texture {
     const struct plumb_image *low, *high; /* the same image, except when bounds are computed */
     struct plumb_sampler sampler;
     const struct plumb_alternatives *alternatives; /* as the pass that drew it left them, or NULL */
+    bool has_other_levels;
 };
 
 /* What a program knows about a texture. Its images are the draw's textures from `first` on: level

@@ -92,6 +92,8 @@ struct plumb_allowances {
     bool literal_powers; /* a scalar's pow(x, 1.0) or pow(x, 2.0) is defined for a negative x too */
     bool short_coordinates; /* a nearest tap's coordinate may be cut to 16 fraction bits */
     bool float_srgb_filter; /* sRGB texels are filtered in float32, and filter_codes spares them */
+    bool cutting_filter;    /* each of a bilinear filter's two steps may round a code down */
+    bool exact_centres;     /* a linear tap at an 8-bit texel's centre has none of its neighbours */
     bool equal_edges;       /* smoothstep with equal edges is a step */
     bool repeatable;        /* one expression of equal values gives results that compare as equal */
     bool invariant_positions; /* as if every vertex shader said `invariant gl_Position` */

@@ -30,6 +30,7 @@ struct triangle_ranges {
     vfloat
         side_errors[2]; /* of a cut along a side of the view, in x and in y; like errors, times w */
     vint in_front;      /* every w is surely positive */
+    vint flat;          /* every w is surely 1, and every x and y is certain */
     unsigned cut_in_depth;    /* the near or far plane may cut it */
     unsigned cut_by_distance; /* a clip distance may */
     float step;               /* snapping, in pixels */

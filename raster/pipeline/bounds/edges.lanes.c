@@ -140,7 +140,7 @@ void LEVEL(load_triangle_ranges)(const struct batch *batch, const uint32_t *cons
     vint words[3][4];
     struct outcodes codes[3];
     ranges->batch = batch;
-    ranges->in_front = splat_int(-1);
+    ranges->in_front = ranges->flat = splat_int(-1);
     for (int i = 0; i < 3; i++) {
         for (int lane = 0; lane < LANES; lane++)
             ranges->records[i][lane] = record_of(batch, indices[lane][i]);
@@ -161,6 +161,8 @@ void LEVEL(load_triangle_ranges)(const struct batch *batch, const uint32_t *cons
         }
         ranges->w[i] = from_double(ranges->corners[i][AT_W]);
         ranges->in_front &= clip[AT_W].low > 0.0f;
+        ranges->flat &=
+            (ranges->w[i] == 1.0f) & (radii[i][AT_X] + radii[i][AT_Y] + radii[i][AT_W] == 0.0f);
         widest_w = greater(widest_w, sizes[i][AT_W]);
         codes[i] = outcodes_of(clip);
         if (batch->draw->state.depth.clamp)

@@ -44,13 +44,14 @@ struct anchoring {
 struct anchoring LEVEL(anchoring)(const struct triangle_ranges *ranges, const struct edges *edges);
 
 struct plane_ranges {
-    float step, rounding; /* in pixels */
-    float dividing;       /* the relative error of z / w */
-    float depth_offset;   /* as in struct depth_range */
-    float noise;          /* a plane's error, as a share of its terms */
-    vfloat errors[2];     /* of x - p.x * w and of y - p.y * w, for any corner and any p in reach */
-    vfloat growth;        /* what those errors may multiply 1 / w by */
-    vfloat leverage;      /* infinite if the unsnapped triangle may have no area */
+    vfloat step;        /* in pixels */
+    float rounding;     /* likewise */
+    float dividing;     /* the relative error of z / w */
+    float depth_offset; /* as in struct depth_range */
+    float noise;        /* a plane's error, as a share of its terms */
+    vfloat errors[2];   /* of x - p.x * w and of y - p.y * w, for any corner and any p in reach */
+    vfloat growth;      /* what those errors may multiply 1 / w by */
+    vfloat leverage;    /* infinite if the unsnapped triangle may have no area */
     vfloat helper_leverage;     /* for a quad's pixels that are not covered */
     vfloat cut_step, cut_error; /* how far a cut at near or far may be from the planes' own */
     struct interval bias;
@@ -87,11 +88,11 @@ LANE_FUNCTION vfloat helper_leverage_at(const struct plane_ranges *planes, int n
     vfloat most = splat(planes->helper_leverage[n]);
     for (int i = 0; planes->pieced >> n & 1 && i < planes->far[n].piece_count; i++) {
         const struct far_piece *piece = &planes->far[n].pieces[i];
-        float left = piece->width - planes->step;
+        float left = piece->width - planes->step[n];
         vint near = splat_int(-1);
         for (int j = 0; j < 3; j++)
             near &= piece->limits[j][0] * x + piece->limits[j][1] * y + piece->limits[j][2] >= 0.0f;
-        float leverage = left > 0 ? 1 + 2 * (1.5f + 2 * planes->step) / left : INFINITY;
+        float leverage = left > 0 ? 1 + 2 * (1.5f + 2 * planes->step[n]) / left : INFINITY;
         most = pick(near, greater(most, splat(leverage)), most);
     }
     return most;
@@ -108,7 +109,7 @@ LANE_FUNCTION struct sample_points sample_points_at(const struct plane_ranges *p
                                   y,
                                   helpers,
                                   inverse_w,
-                                  (magnitude(inverse_w) + plane->slope[n] * planes->step) *
+                                  (magnitude(inverse_w) + plane->slope[n] * planes->step[n]) *
                                       planes->growth[n],
                                   helpers ? helper_leverage_at(planes, n, x, y) : splat(1)};
 }
@@ -128,7 +129,7 @@ LANE_FUNCTION struct interval either_kind(const struct sample_points *points,
     const struct plane_ranges *planes = points->planes;
     const int n = points->n;
     const vfloat loose = estimate.loose + slope * planes->rounding;
-    vfloat snapped = loose + slope * planes->step, low = splat(plane->low[n]),
+    vfloat snapped = loose + slope * planes->step[n], low = splat(plane->low[n]),
            high = splat(plane->high[n]);
     struct interval inside = {lesser(greater(value - snapped, low), high),
                               greater(lesser(value + snapped, high), low)};
@@ -188,7 +189,7 @@ LANE_FUNCTION struct perspective perspective_at(const struct sample_points *poin
     const int n = points->n;
     vfloat moved_x = planes->errors[0][n] * points->most_inverse_w,
            moved_y = planes->errors[1][n] * points->most_inverse_w;
-    vfloat drop = d->slope[n] * (planes->step + planes->rounding) +
+    vfloat drop = d->slope[n] * (planes->step[n] + planes->rounding) +
                   fabsf(d->line.per_x[n]) * moved_x + fabsf(d->line.per_y[n]) * moved_y;
     if (points->helpers)
         drop = pick(bits_mask(points->helpers), drop * points->helper_leverage, drop);
@@ -225,7 +226,8 @@ LANE_FUNCTION vfloat stray_in_quad(const struct sample_points *points,
     const struct plane_ranges *planes = points->planes;
     const vfloat leverage = helper_leverage_at(planes, points->n, points->x, points->y);
     const vfloat error =
-        (estimate.loose + estimate.slope * (planes->rounding + planes->step)) * leverage +
+        (estimate.loose + estimate.slope * (planes->rounding + planes->step[points->n])) *
+            leverage +
         estimate.cancelled;
     return error * ((leverage - 1.0f) * 0.5f +
                     2.0f * planes->fields[FIELD_INVERSE_W].slope[points->n] * view->most_w) +

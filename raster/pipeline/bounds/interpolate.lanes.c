@@ -211,6 +211,31 @@ static void allow_for_set_up(const struct triangle_ranges *ranges, const struct 
     }
 }
 
+/* How far snapping moves a triangle's corners. One that is on a whole pixel stays there (D3D
+ * 3.4.1), as those of a pass over the screen are. A guard band holds such a triangle whole. */
+static vfloat corner_moves(const struct triangle_ranges *ranges)
+{
+    const struct batch *batch = ranges->batch;
+    const struct plumb_allowances *allow = &batch->vertex.allow;
+    vint stay = ranges->in_front & ~bits_mask(ranges->cut_in_depth | ranges->cut_by_distance);
+    vfloat most = splat(0);
+    for (int i = 0; i < 3 * 2 && any_lane(stay); i++) {
+        const int axis = i % 2;
+        const vfloat w = ranges->w[i / 2];
+        const vdouble exact = ranges->corners[i / 2][axis] / ranges->corners[i / 2][AT_W] +
+                              (double)batch->centre[axis];
+        const vfloat at = from_double(exact), size = magnitude(at - batch->centre[axis]),
+                     off = magnitude(from_double(exact - to_double(round_even(at))));
+        const vfloat doubt =
+            (ranges->widest[axis] + size * ranges->widest[AT_W]) / w + ranges->rounding;
+        stay &= (off + pick(ranges->flat & (off == 0.0f), splat(0), doubt) < 0.1f / SUBPIXELS) &
+                (size <= 3 * batch->scale[axis]);
+        most = greater(most, off);
+    }
+    return allow->vertex_pixels > 1.0f / SUBPIXELS ? splat(ranges->step)
+                                                   : pick(stay, most, splat(ranges->step));
+}
+
 void LEVEL(set_up_planes)(const struct tile *tile, const struct triangle_ranges *ranges,
                           const struct edges *edges, struct plane_ranges *planes)
 {
@@ -219,7 +244,7 @@ void LEVEL(set_up_planes)(const struct tile *tile, const struct triangle_ranges 
      * clip distance, which is judged by that distance's plane. */
     const bool known = has_whole_planes(batch) || (batch->unsnapped_planes && !batch->clip_count &&
                                                    !batch->vertex.allow.other_gpus);
-    planes->step = known ? 0 : ranges->step;
+    planes->step = known ? splat(0) : corner_moves(ranges);
     planes->cut_step = widest_step(ranges) - planes->step;
     planes->cut_error = pick(
         ranges->in_front | splat_int(-!batch->on_grid), splat(0),

@@ -63,6 +63,10 @@ static inline void *reserve(struct workspace *workspace, struct buffer *buffer, 
 bool plumb_run_stage(struct plumb_engine *engine, const struct plumb_pass *pass, int count,
                      pool_job *job, void *context, struct plumb_error *error);
 
+/* Of a row's `lanes`, those in focus. They lie `across` to a line, from the pixel `origin`. */
+unsigned plumb_lanes_in_focus(const struct refinement *refinement, const int origin[2], int across,
+                              unsigned lanes);
+
 /* refinement.c. `wanted` is by output slot. It has no aims unless the pass refines. Free it after a
  * failure too.
  */

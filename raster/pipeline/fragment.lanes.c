@@ -101,9 +101,10 @@ static void refine_rows(struct tile *tile, struct refining *refining, int first,
     if (refining->refinement->aim_count == 0)
         return;
     for (int row = 0; row < rows; row++) {
-        refining->wanted.rows[row] = tile->rows[first + row].covered;
         for (int axis = 0; axis < 2; axis++)
             refining->origins[row][axis] = stamp_origin(tile, tile->rows[first + row].stamp, axis);
+        refining->wanted.rows[row] = (uint16_t)plumb_lanes_in_focus(
+            refining->refinement, refining->origins[row], STAMP, tile->rows[first + row].covered);
     }
     if (!LEVEL(refine)(refining, &tile->own->refining))
         tile->own->out_of_memory = true;

@@ -52,11 +52,30 @@ bool plumb_refinement_compile(struct refinement *refinement, const struct plumb_
         else
             *aim = aim_for(slot, pass->targets[target].low->format, pass->alternatives && slot < 4);
     }
+    if (pass->target_count > 0) {
+        refinement->focus = pass->focus;
+        refinement->width = pass->targets[0].low->width;
+        refinement->height = pass->targets[0].low->height;
+    }
     if (pass->alternatives && !plumb_shaded_as_integers(pass->targets[0].low->format)) {
         refinement->alternatives = pass->alternatives;
         refinement->format = pass->targets[0].low->format;
     }
     return true;
+}
+
+unsigned plumb_lanes_in_focus(const struct refinement *refinement, const int origin[2], int across,
+                              unsigned lanes)
+{
+    const int marks = PLUMB_IN_FOCUS | (refinement->alternatives ? PLUMB_NEAR_FOCUS : 0);
+    for (unsigned rest = refinement->focus ? lanes : 0; rest; rest &= rest - 1) {
+        const int lane = __builtin_ctz(rest);
+        if (!(marks & *plumb_focus_at(refinement->focus, origin[0] + (lane & (across - 1)),
+                                      origin[1] + (lane >> __builtin_ctz((unsigned)across)),
+                                      refinement->width, refinement->height)))
+            lanes &= ~(1u << lane);
+    }
+    return lanes;
 }
 
 void plumb_refinement_free(struct refinement *refinement)

@@ -137,7 +137,7 @@ bool plumb_shade_screen(struct plumb_engine *engine, const struct plumb_pass *pa
                                .width = first->width,
                                .height = first->height};
     struct routine_options for_pixels = {.ranges = bounds,
-                                         .grid = !(bounds && pass->refines),
+                                         .grid = true,
                                          .generator = engine->generator,
                                          .textures = textures,
                                          .texture_count = texture_count,
@@ -149,6 +149,9 @@ bool plumb_shade_screen(struct plumb_engine *engine, const struct plumb_pass *pa
               plumb_check_textures(&work.pixels, texture_count, error) &&
               plumb_refinement_compile(&work.refinement, program, wanted, pass, error) &&
               list_coordinates(&work, &coordinates, error);
+    for_pixels.grid = false;
+    if (ok && work.refinement.aim_count > 0)
+        ok = plumb_routine_compile(&work.refined, program, for_pixels, error);
     if (ok && can_survey(&work))
         ok = plumb_routine_compile(&work.squares, program, for_squares, error) &&
              survey(&work, &surveys, error);
@@ -157,6 +160,7 @@ bool plumb_shade_screen(struct plumb_engine *engine, const struct plumb_pass *pa
     plumb_buffer_free(&coordinates);
     plumb_buffer_free(&surveys);
     plumb_refinement_free(&work.refinement);
+    plumb_routine_free(&work.refined);
     plumb_routine_free(&work.squares);
     plumb_routine_free(&work.pixels);
     return ok;

@@ -20,6 +20,7 @@ struct screen_work {
     const struct plumb_texture *textures;
     int width, height, strip_width;
     struct routine pixels, squares;
+    struct routine refined; /* as `pixels`, for a block that gets a second pass: it has no grid */
     struct refinement refinement;
     const float *coordinates[2]; /* u and v up to one pixel past the end, or NULL: the ideal ones */
     bool surveyed;

@@ -17,7 +17,8 @@ struct strip {
     struct workspace *workspace;
     struct machine pixels, squares;
     int x, y, end; /* pixels: its top left, and the column after its last */
-    int ends, failures;
+    int ends;
+    struct failures failures;
     const struct fill *blocks[SPLIT][STRIP_BLOCKS]; /* NULL: to be shaded */
 };
 
@@ -219,7 +220,8 @@ static const int32_t *block_input(const struct refining *refining, int slot, int
     return room;
 }
 
-static void run_refined(struct strip *strip, int x, int y, int rows, int columns)
+/* False, with nothing run, if no pixel of the block gets a second pass. */
+static bool run_refined(struct strip *strip, int x, int y, int rows, int columns)
 {
     const struct refinement *refinement = &strip->work->refinement;
     struct refining refining = {.refinement = refinement,
@@ -228,19 +230,26 @@ static void run_refined(struct strip *strip, int x, int y, int rows, int columns
                                 .input = block_input,
                                 .context = (void *)strip->work,
                                 .found = (struct texel_choices *[BLOCK_ROWS][ROW]){{NULL}}};
+    unsigned any = 0;
     for (int row = 0; row < strip->pixels.rows; row++) {
-        refining.wanted.rows[row] = (uint16_t)(row < rows ? (1u << columns) - 1 : 0);
         refining.origins[row][0] = x;
         refining.origins[row][1] = y + row;
+        any |= refining.wanted.rows[row] = (uint16_t)plumb_lanes_in_focus(
+            refinement, refining.origins[row], ROW, row < rows ? (1u << columns) - 1 : 0);
+    }
+    if (!any)
+        return false;
+    strip->pixels.routine = &strip->work->refined;
+    for (int row = 0; row < strip->pixels.rows; row++)
         for (int slot = 0; slot < strip->pixels.routine->input_count; slot++)
             if (exists(strip->pixels.routine->inputs[slot]))
                 block_input(&refining, slot, row, input_row(&strip->pixels, slot, row));
-    }
     LEVEL(run)(&strip->pixels);
     strip->workspace->out_of_memory |= !LEVEL(refine)(&refining, &strip->workspace->refining);
     for (int i = 0; refinement->alternatives && i < rows * columns; i++)
         plumb_alternatives_set(refinement->alternatives, x + i % columns, y + i / columns,
                                refining.found[i / columns][i % columns]);
+    return true;
 }
 
 static void run_grid(struct strip *strip, int x, int y)
@@ -250,6 +259,7 @@ static void run_grid(struct strip *strip, int x, int y)
         store_int(origins[0] + lane, count_from(x + lane));
         store_int(origins[1] + lane, count_from(y + lane));
     }
+    strip->pixels.routine = &strip->work->pixels;
     set_inputs(strip, &strip->pixels, 0, origins, 1);
     LEVEL(run)(&strip->pixels);
 }
@@ -263,9 +273,7 @@ static void shade_block(struct strip *strip, int x, int y)
     machine->rows = rows + rows % 2;
     for (int row = 0; row < BLOCK_ROWS; row++)
         machine->live.rows[row] = (uint16_t)((1u << (columns + columns % 2)) - 1);
-    if (work->refinement.aim_count > 0)
-        run_refined(strip, x, y, rows, columns);
-    else
+    if (work->refinement.aim_count == 0 || !run_refined(strip, x, y, rows, columns))
         run_grid(strip, x, y);
     if (strip->ends == 1)
         strip->workspace->ran_away = machine->ran_away;
@@ -295,12 +303,14 @@ static bool start_machines(struct strip *strip)
 {
     const struct screen_work *work = strip->work;
     struct workspace *own = strip->workspace;
-    strip->pixels = (struct machine){
-        .routine = &work->pixels,
-        .textures = work->textures,
-        .quad_below = ROW,
-        .undefined = &own->undefined,
-        .registers = reserve(own, &own->registers, work->pixels.register_words, sizeof(int32_t))};
+    const size_t words = work->pixels.register_words > work->refined.register_words
+                             ? work->pixels.register_words
+                             : work->refined.register_words;
+    strip->pixels =
+        (struct machine){.textures = work->textures,
+                         .quad_below = ROW,
+                         .undefined = &own->undefined,
+                         .registers = reserve(own, &own->registers, words, sizeof(int32_t))};
     size_t count = (size_t)work->squares.texture_count;
     strip->squares =
         (struct machine){.routine = &work->squares,

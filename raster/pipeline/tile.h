@@ -44,10 +44,10 @@ struct tile {
 
     /* Bounds only. */
     size_t doubt_count;
-    int failures[2]; /* as in struct refining, for the batch's fragment program and its blending */
-    uint16_t met[STAMPS]; /* pixels where no more fragments can stand for a twin's */
-    bool drawn_on;        /* by an earlier batch */
-    bool lost;            /* one of the batch's triangles may be anywhere */
+    struct failures failures[2]; /* for the batch's fragment program and its blending */
+    uint16_t met[STAMPS];        /* pixels where no more fragments can stand for a twin's */
+    bool drawn_on;               /* by an earlier batch */
+    bool lost;                   /* one of the batch's triangles may be anywhere */
 };
 
 /* Sample n of N is covered where alpha is over (n + 1/2) / N. A legal run takes any order of the

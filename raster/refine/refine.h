@@ -8,6 +8,7 @@
 #ifndef PLUMB_REFINE_REFINE_H
 #define PLUMB_REFINE_REFINE_H
 
+#include "number/interval.h"
 #include "program/machine.h"
 
 #include <plumbline/image.h>
@@ -29,15 +30,36 @@ struct refinement {
     /* Where the first four aims go, if later passes are to be told their alternatives. */
     struct plumb_alternatives *alternatives;
     enum plumb_format format;
+    const struct plumb_focus *focus; /* or NULL */
+    int width, height;               /* of the targets */
 };
+
+/* Lanes that are visibly wide go first, and have a budget of their own. A great many that are only
+ * a filter's error wide would else use it up. */
+enum { TIERS = 2 };
+#define COARSE_AIM 0x1p-4f
+
+/* Of a job's blocks just before, those that gained nothing. Each halves the next one's budget. */
+struct failures {
+    int by_tier[TIERS];
+};
+
+/* Whether a float misses the aim, and `coarse` too. */
+LANE_FUNCTION vint is_too_wide(const struct aim *aim, struct interval ends, float coarse)
+{
+    const vfloat low = confine(ends.low, aim->least, aim->most),
+                 high = confine(ends.high, aim->least, aim->most);
+    const vfloat allowed = fmaxf(aim->absolute, coarse) +
+                           fmaxf(aim->relative, coarse) * lesser(magnitude(low), magnitude(high));
+    return is_nan(ends.low) | ((low != high) & ~(high - low <= allowed));
+}
 
 /* A block that has just been run on ranges. */
 struct refining {
     const struct refinement *refinement;
     struct machine *machine; /* its outputs, and `endless`, are narrowed in place */
     struct lane_set wanted;
-    int *failures; /* of its job's blocks just before, which gained nothing; each halves its budget
-                    */
+    struct failures *failures;
 
     /* An input of the block, as it was before the run: RANGE_ROW words. */
     const int32_t *(*input)(const struct refining *refining, int slot, int row,

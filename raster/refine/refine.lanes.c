@@ -10,10 +10,11 @@ enum { NO_LANE = -1, FIRST_CREDIT = 16 * ROW };
 struct table {
     struct refining *refining;
     struct walker *walker;
-    int unit;        /* lanes that come and go together: 1, or 4 */
-    int next;        /* the block's first unit that has not been looked at */
-    int places[ROW]; /* in the block: ROW * row + lane; or NO_LANE */
-    int credit;      /* without any, no more choices are followed and no more lanes seated */
+    struct lane_set wide; /* those of the tier in hand */
+    int unit;             /* lanes that come and go together: 1, or 4 */
+    int next;             /* the block's first unit that has not been looked at */
+    int places[ROW];      /* in the block: ROW * row + lane; or NO_LANE */
+    int credit;           /* without any, no more choices are followed and no more lanes seated */
     bool gained, out_of_memory;
     struct search searches[ROW];
     _Alignas(64) int32_t inputs[PLUMB_IN_COUNT][2][RANGE_ROW]; /* the range, and its quad's error */
@@ -24,24 +25,47 @@ static struct ends ends_at(const int32_t *row, int lane)
     return (struct ends){row[lane], row[ROW + lane]};
 }
 
-/* False if the lane needs no search. */
-static bool first_outputs(const struct refining *refining, int place, struct ends *outputs)
+/* The lanes of a vector whose range is wider than the aim allows, and than `coarse` does. */
+LANE_FUNCTION vint misses(const struct aim *aim, struct range ends, float coarse)
+{
+    if (aim->type != PLUMB_TYPE_FLOAT)
+        return ends.low != ends.high;
+    return is_too_wide(aim, as_interval(ends), coarse);
+}
+
+/* By tier. A lane that is surely discarded is in neither. */
+static void find_wide_lanes(const struct refining *refining, struct lane_set wide[TIERS])
+{
+    const struct refinement *refinement = refining->refinement;
+    const struct machine *machine = refining->machine;
+    for (int row = 0; row < machine->rows; row++) {
+        const unsigned endless = machine->endless.rows[row];
+        unsigned wanted = refining->wanted.rows[row], coarse = endless, fine = 0;
+        for (int i = 0; wanted && i < refinement->aim_count; i++) {
+            const struct aim *aim = &refinement->aims[i];
+            EACH_VECTOR (lane) {
+                const struct range ends = load_range(output_row(machine, aim->slot, row) + lane);
+                coarse |= mask_bits(misses(aim, ends, COARSE_AIM)) << lane;
+                fine |= mask_bits(misses(aim, ends, 0)) << lane;
+                if (aim->type == PLUMB_TYPE_BOOL)
+                    wanted &= ~(mask_bits(ends.high) << lane) | endless;
+            }
+        }
+        wide[0].rows[row] = (uint16_t)(wanted & coarse);
+        wide[1].rows[row] = (uint16_t)(wanted & fine & ~coarse);
+    }
+}
+
+static void first_outputs(const struct refining *refining, int place, struct ends *outputs)
 {
     const struct refinement *refinement = refining->refinement;
     const int row = place / ROW, lane = place % ROW;
-    bool wide = false;
-    if (!(refining->wanted.rows[row] >> lane & 1))
-        return false;
     for (int i = 0; i < refinement->aim_count; i++) {
         const struct aim *aim = &refinement->aims[i];
         outputs[i] = refining->machine->endless.rows[row] >> lane & 1
                          ? plumb_ends_anything(aim->type)
                          : ends_at(output_row(refining->machine, aim->slot, row), lane);
-        if (aim->type == PLUMB_TYPE_BOOL && outputs[i].high)
-            return false; /* it is surely discarded */
-        wide |= plumb_misses_aim(aim, outputs[i]);
     }
-    return wide;
 }
 
 static int place_in_unit(const struct table *table, int unit, int index)
@@ -82,8 +106,9 @@ static void seat(struct table *table, int first)
             const int place = place_in_unit(table, table->next, i),
                       *origin = refining->origins[place / ROW];
             struct ends outputs[MOST_AIMS];
-            if (!first_outputs(refining, place, outputs))
+            if (!(table->wide.rows[place / ROW] >> place % ROW & 1))
                 continue;
+            first_outputs(refining, place, outputs);
             plumb_search_start(&table->searches[first + i], refining->refinement, outputs,
                                origin[0] + place % ROW % below, origin[1] + place % ROW / below,
                                refining->found);
@@ -258,7 +283,8 @@ static size_t in_lines(size_t bytes)
     return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
-bool LEVEL(refine)(struct refining *refining, struct buffer *memory)
+static bool refine_tier(struct refining *refining, struct lane_set wide, int *failures,
+                        struct buffer *memory)
 {
     const struct routine *routine = &refining->refinement->routine;
     const int registers = (int)(routine->register_words / RANGE_ROW),
@@ -282,8 +308,9 @@ bool LEVEL(refine)(struct refining *refining, struct buffer *memory)
     walker->register_count = registers;
     table->refining = refining;
     table->unit = routine->uses_quads ? 4 : 1;
+    table->wide = wide;
     table->next = 0;
-    table->credit = FIRST_CREDIT >> least(*refining->failures, 3);
+    table->credit = FIRST_CREDIT >> least(*failures, 3);
     table->gained = false;
     table->out_of_memory = false;
     for (int lane = 0; lane < ROW; lane++)
@@ -301,6 +328,17 @@ bool LEVEL(refine)(struct refining *refining, struct buffer *memory)
                 hand_back(table, lane);
         }
     }
-    *refining->failures = table->gained ? 0 : *refining->failures + (table->credit <= 0);
+    *failures = table->gained ? 0 : *failures + (table->credit <= 0);
     return !table->out_of_memory;
+}
+
+bool LEVEL(refine)(struct refining *refining, struct buffer *memory)
+{
+    struct lane_set wide[TIERS] = {0};
+    find_wide_lanes(refining, wide);
+    for (int tier = 0; tier < TIERS; tier++)
+        if (memcmp(&wide[tier], &(struct lane_set){0}, sizeof *wide) != 0 &&
+            !refine_tier(refining, wide[tier], &refining->failures->by_tier[tier], memory))
+            return false;
+    return true;
 }

@@ -4,12 +4,7 @@
 
 static bool is_wide(const struct aim *aim, float low, float high)
 {
-    if (isnan(low))
-        return true;
-    low = fminf(fmaxf(low, aim->least), aim->most);
-    high = fminf(fmaxf(high, aim->least), aim->most);
-    return low != high &&
-           !(high - low <= aim->absolute + aim->relative * fminf(fabsf(low), fabsf(high)));
+    return is_too_wide(aim, (struct interval){splat(low), splat(high)}, 0)[0];
 }
 
 bool plumb_misses_aim(const struct aim *aim, struct ends ends)
@@ -196,8 +191,8 @@ static bool is_hopeless(const struct search *search)
                     i < refinement->aim_count;
          i++) {
         struct aim coarse = refinement->aims[i];
-        coarse.absolute = fmaxf(coarse.absolute, 0x1p-4f);
-        coarse.relative = fmaxf(coarse.relative, 0x1p-4f);
+        coarse.absolute = fmaxf(coarse.absolute, COARSE_AIM);
+        coarse.relative = fmaxf(coarse.relative, COARSE_AIM);
         if (plumb_misses_aim(&coarse, search->outputs[i]))
             return true;
     }

@@ -88,6 +88,11 @@ static void say_doubt(const struct plumb_verdict *verdict, char *text)
         }
         say(text, "\n");
     }
+    if (verdict->vouched)
+        say(text,
+            "  vouched    %" PRIu32 " more have wide bounds, but legal runs drew what the capture "
+            "has there\n",
+            verdict->vouched);
     struct plumb_rect patch = verdict->patch;
     if (patch.width && verdict->outcome == PLUMB_INCONCLUSIVE)
         say(text,

@@ -20,7 +20,8 @@ static void mark_channel(const struct scale *scale, const struct span *span,
         int32_t edge_lost =
             (contrast > faintest(scale, visible)) & (difference >= 0.99f * contrast);
         marks[i] |= (width > 0) * IS_LOOSE | (width > row->widest.at[channel][i]) * IS_UNDECIDED |
-                    ((difference > visible) | edge_lost) * IS_EXCUSED;
+                    ((difference > visible) | edge_lost) * IS_EXCUSED |
+                    (difference > faintest(scale, visible)) * IS_APART;
         edge[i] = greater_of(edge[i], lesser_of(contrast / row->full.at[channel][i], 1));
     }
 }
@@ -71,10 +72,64 @@ static void leave_out(const struct comparison *comparison, struct span *span, st
     }
 }
 
+/* Where the capture is among what legal runs drew, their spread takes the place of the bounds.
+ * Returns how many pixels that decides. A patch of others, however faint, is none of theirs. */
+static uint32_t narrow_to_spread(const struct comparison *comparison, const struct scale *scale,
+                                 struct span *span, const struct row_scale *own,
+                                 struct plumb_rect row, int32_t *marks)
+{
+    struct comparison seen = *comparison;
+    seen.low = *comparison->spread.low;
+    seen.high = *comparison->spread.high;
+    seen.low.format = seen.high.format = comparison->picture.format;
+    struct span runs;
+    plumb_span_read(&runs, &seen, row.x, row.y, row.width);
+    plumb_span_measure_widths(&runs, &seen, row.x, row.y, row.width);
+    uint32_t decided = 0;
+    for (int i = 0; i < row.width; i++) {
+        bool was_wide = false, is_wide = false;
+        for (int channel = 0; channel < comparison->channels; channel++) {
+            const float value = span->capture.at[channel][i], widest = own->widest.at[channel][i],
+                        low = runs.low.at[channel][i], high = runs.high.at[channel][i],
+                        beyond = distance_up(value, low) + distance_up(high, value),
+                        width = runs.width.at[channel][i] + beyond;
+            was_wide |= span->width.at[channel][i] > widest;
+            if (beyond > faintest(scale, own->visible.at[channel][i])) {
+                marks[i] |= IS_EXCUSED;
+            } else if (width < span->width.at[channel][i]) {
+                span->width.at[channel][i] = width;
+                span->low.at[channel][i] = lesser_of(low, value);
+                span->high.at[channel][i] = greater_of(high, value);
+            }
+            is_wide |= span->width.at[channel][i] > widest;
+        }
+        decided += was_wide && !is_wide;
+    }
+    return decided;
+}
+
+/* With no bounds, and no difference that counts, there is nothing to measure. */
+static bool mark_if_plain(const struct comparison *comparison, const struct scale *scale,
+                          const struct span *span, int count, uint8_t *marks)
+{
+    if (!comparison->exact || comparison->fit == COARSER_CAPTURE ||
+        comparison->capture_bounds.low || comparison->before_count > 0 ||
+        comparison->picture.format == PLUMB_SRGBA8)
+        return false;
+    int counts = 0;
+    for (int i = 0; i < count; i++) {
+        counts |= span->difference[i] > scale->least;
+        marks[i] = span->difference[i] > 0 ? IS_OUTSIDE | IS_DIFFERENT : 0;
+    }
+    return !counts;
+}
+
 void plumb_doubt_add(struct doubt *doubt, const struct comparison *comparison,
                      const struct scale *scale, struct span *span, struct plumb_rect row,
                      uint32_t weight, uint8_t *marks)
 {
+    if (mark_if_plain(comparison, scale, span, row.width, marks))
+        return;
     struct row_scale own;
     float edge[SPAN] = {0}, all = 0, undecided = 0;
     int32_t found[SPAN] = {0};
@@ -82,6 +137,8 @@ void plumb_doubt_add(struct doubt *doubt, const struct comparison *comparison,
     plumb_scale_row(scale, row.x, row.y, row.width, &own);
     if (comparison->left_out)
         leave_out(comparison, span, &own, row);
+    if (comparison->spread.low)
+        doubt->vouched += narrow_to_spread(comparison, scale, span, &own, row, found) * weight;
     for (int channel = 0; channel < comparison->channels; channel++)
         mark_channel(scale, span, &own, channel, row.width, edge, found);
     for (int i = 0; i < row.width; i++) {
@@ -104,6 +161,7 @@ void plumb_doubt_add(struct doubt *doubt, const struct comparison *comparison,
 void plumb_doubt_merge(struct doubt *doubt, const struct doubt *part)
 {
     doubt->undecided += part->undecided;
+    doubt->vouched += part->vouched;
     doubt->excused += part->excused;
     add_share(&doubt->outline, part->outline, 1);
     for (int i = 0; i < PLUMB_MAX_BEFORE; i++)

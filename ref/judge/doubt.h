@@ -10,7 +10,8 @@ enum {
     IS_DIFFERENT = 2, /* not the picture's value */
     IS_LOOSE = 4,     /* its bounds hold more than one value */
     IS_UNDECIDED = 8, /* they hold values that visibly differ */
-    IS_EXCUSED = 16,  /* the capture visibly differs from the picture, inside the bounds */
+    IS_EXCUSED = 16,  /* inside the bounds, it is visibly not the picture, or not in a spread */
+    IS_APART = 32,    /* it differs by enough to count, if only faintly */
 };
 
 /* A part of a whole. */
@@ -19,7 +20,7 @@ struct share {
 };
 
 struct doubt {
-    uint32_t undecided, excused;            /* pixels */
+    uint32_t undecided, vouched, excused;   /* pixels */
     struct share outline;                   /* each pixel counts by its contrast */
     struct share changes[PLUMB_MAX_BEFORE]; /* and here by its distance from each earlier picture */
 };

@@ -39,15 +39,50 @@ static bool show(const struct turns *turns, const struct plumb_captured *capture
                                options->watch(options->context, captured, &evidence, turns->error));
 }
 
+/* As a frame of its own, which gives it all that a whole verdict has: a second look, what the scene
+ * accepts, and a cause or reasons. */
+static bool judge_alone(const struct turns *turns, struct plumb_captured *captured)
+{
+    const struct plumb_judge *whole = turns->judge;
+    struct plumb_plan plan = {0};
+    struct plumb_judge *judge = NULL;
+    bool ok =
+        plumb_plan_isolate(&plan, whole->plan, captured->surface, turns->readback, turns->error);
+    plan.blank = true; /* as a clear is */
+    ok = ok &&
+         (judge = plumb_judge_create(whole->engine, &plan, &whole->profile, &whole->options,
+                                     turns->error)) &&
+         plumb_judge_capture(judge, captured->surface, captured->image, &captured->verdict,
+                             turns->error);
+    plumb_judge_destroy(judge);
+    plumb_plan_destroy(&plan);
+    return ok;
+}
+
+static bool weigh_surface(const struct turns *turns, struct plumb_captured *captured)
+{
+    if (!plumb_judge_weigh(turns->judge, captured, NULL, turns->error) ||
+        !plumb_judge_try_sample(turns->judge, captured, turns->error))
+        return false;
+    captured->verdict.blank = false;
+    if (captured->verdict.outcome != PLUMB_INCONCLUSIVE ||
+        turns->judge->plan->passes[command_of(turns->runs)->pass].unmodelled)
+        return true;
+    struct plumb_captured alone = *captured;
+    if (!judge_alone(turns, &alone))
+        return false;
+    if (alone.verdict.outcome != PLUMB_MISMATCH && !*alone.verdict.unmodelled)
+        *captured = alone;
+    return true;
+}
+
 static bool judge_surface(struct turns *turns, int surface, struct plumb_draw_verdict *draw)
 {
     const struct plumb_readback *readback = turns->readback;
     struct plumb_image image = {0};
     struct plumb_captured captured = {.surface = surface, .image = &image};
     bool ok = readback->surface(readback->context, surface, &image, turns->error);
-    if (ok && image.words &&
-        (ok = plumb_judge_weigh(turns->judge, &captured, NULL, turns->error))) {
-        captured.verdict.blank = false; /* as a clear is */
+    if (ok && image.words && (ok = weigh_surface(turns, &captured))) {
         note(draw, surface, &captured.verdict);
         ok = show(turns, &captured);
     }
@@ -133,13 +168,40 @@ static bool judge_buffer(struct turns *turns, const struct plumb_call_buffer *bl
     return ok;
 }
 
+/* Between the command's picture and its bounds. */
+static bool find_focus(const struct turns *turns)
+{
+    struct plumb_judge *judge = turns->judge;
+    const struct plumb_plan *plan = judge->plan;
+    const struct plumb_readback *readback = turns->readback;
+    bool ok = true;
+    plumb_focus_destroy(&judge->focus);
+    for (int i = 0; ok && i < plan->surface_count; i++) {
+        if (plan->surfaces[i].writer != command_of(turns->runs) ||
+            command_of(turns->runs)->kind != PLUMB_DRAW)
+            continue;
+        const struct plumb_image *picture = plumb_rendered(plan, &judge->picture, i).low;
+        struct plumb_image image = {0};
+        ok = !plumb_focus_may_pay(picture) || plumb_format_info(picture->format)->depth ||
+             (readback->surface(readback->context, i, &image, turns->error) &&
+              (!image.words ||
+               plumb_focus_add(&judge->focus, judge->engine, plan, picture, &image, turns->error)));
+        plumb_image_destroy(&image);
+    }
+    judge->bounds.focus = focus_of(&judge->focus);
+    return ok;
+}
+
 static bool take_turn(struct turns *turns)
 {
     const struct plumb_plan *plan = turns->judge->plan;
     const struct plumb_command *command = command_of(turns->runs);
-    for (int i = 0; i < turns->run_count; i++)
+    for (int i = 0; i < turns->run_count; i++) {
+        if (i > 0 && !find_focus(turns))
+            return false;
         if (!plumb_run_command(&turns->runs[i]))
             return plumb_fail_in_command(turns->error, plan, command);
+    }
     if (command->pass >= turns->frame->count)
         return true;
     struct plumb_draw_verdict *draw = &turns->frame->draws[command->pass];
@@ -214,34 +276,17 @@ static void sum_up(const struct plumb_plan *plan, struct plumb_frame_verdict *fr
         frame->outcome = PLUMB_INCONCLUSIVE;
 }
 
-/* Judges the draw again, alone: for its cause or its reasons, and without what the scene accepts.
- */
 static bool diagnose(const struct turns *turns, struct plumb_draw_verdict *draw)
 {
-    const struct plumb_judge *whole = turns->judge;
     const struct plumb_readback *readback = turns->readback;
-    struct plumb_plan plan = {0};
     struct plumb_image image = {0};
-    struct plumb_judge *judge = NULL;
-    struct plumb_verdict verdict;
+    struct plumb_captured alone = {.surface = draw->surface, .image = &image};
     const bool ok = readback->surface(readback->context, draw->surface, &image, turns->error) &&
-                    plumb_plan_isolate(&plan, whole->plan, draw->surface, readback, turns->error) &&
-                    (judge = plumb_judge_create(whole->engine, &plan, &whole->profile,
-                                                &whole->options, turns->error)) &&
-                    plumb_judge_capture(judge, draw->surface, &image, &verdict, turns->error);
-    if (ok && draw->verdict.outcome == PLUMB_MISMATCH) {
-        draw->verdict.diagnosis = verdict.diagnosis;
-        draw->verdict.other_count = verdict.other_count;
-        draw->verdict.fitting_count = verdict.fitting_count;
-        memcpy(draw->verdict.others, verdict.others, sizeof verdict.others);
-    } else if (ok && verdict.left_out > 0) {
-        draw->verdict = verdict;
-    } else if (ok) {
-        draw->verdict.reason_count = verdict.reason_count;
-        memcpy(draw->verdict.reasons, verdict.reasons, sizeof verdict.reasons);
-    }
-    plumb_judge_destroy(judge);
-    plumb_plan_destroy(&plan);
+                    judge_alone(turns, &alone);
+    draw->verdict.diagnosis = alone.verdict.diagnosis;
+    draw->verdict.other_count = alone.verdict.other_count;
+    draw->verdict.fitting_count = alone.verdict.fitting_count;
+    memcpy(draw->verdict.others, alone.verdict.others, sizeof alone.verdict.others);
     plumb_image_destroy(&image);
     return ok;
 }
@@ -263,13 +308,6 @@ bool plumb_judge_draws(struct plumb_engine *engine, const struct plumb_plan *pla
     verdict->draws = calloc((size_t)plan->pass_count, sizeof *verdict->draws);
     verdict->count = verdict->draws ? plan->pass_count - 1 : 0;
     bool ok = verdict->draws ? take_turns(&turns) : plumb_fail_memory(error);
-    for (int i = 0; ok && i < verdict->count; i++) {
-        struct plumb_draw_verdict *draw = &verdict->draws[i];
-        if (draw->verdict.outcome == PLUMB_INCONCLUSIVE && draw->surface != PLUMB_NO_SURFACE &&
-            !plan->passes[i].unmodelled &&
-            (plan->accepted_count || !turns.judge->options.skip_diagnosis))
-            ok = diagnose(&turns, draw);
-    }
     if (ok && verdict->draws) {
         verdict->outcome = PLUMB_PASS;
         sum_up(plan, verdict);

@@ -101,7 +101,7 @@ json_t *plumb_verdict_json(const struct plumb_verdict *verdict)
 {
     /* clang-format off */
     return json_pack(
-        "{s:s, s:o, s:o, s:b, s:[ii], s:s, s:s, s:b, s:I, s:o, s:o, s:o, s:o, s:I, s:o, s:I, s:f, s:f, s:f, s:o, s:b, s:o, s:f, s:o, s:o, s:o}",
+        "{s:s, s:o, s:o, s:b, s:[ii], s:s, s:s, s:b, s:I, s:o, s:o, s:o, s:o, s:I, s:o, s:I, s:I, s:f, s:f, s:f, s:o, s:b, s:o, s:f, s:o, s:o, s:o}",
         "verdict", plumb_outcome_name(verdict->outcome),
         "pass", plumb_json_text(verdict->surface),
         "profile", plumb_json_text(verdict->profile),
@@ -118,6 +118,7 @@ json_t *plumb_verdict_json(const struct plumb_verdict *verdict)
         "different", (json_int_t)verdict->different,
         "largest_difference", value_json(verdict, verdict->largest_difference),
         "undecided", (json_int_t)verdict->undecided,
+        "vouched", (json_int_t)verdict->vouched,
         "undecided_frame", verdict->undecided_frame,
         "undecided_outline", verdict->undecided_outline,
         "undecided_change", verdict->undecided_change,

@@ -39,20 +39,43 @@ void plumb_judge_destroy(struct plumb_judge *judge)
     plumb_rendering_destroy(&judge->bounds);
     plumb_rendering_destroy(&judge->stand_in_picture);
     plumb_rendering_destroy(&judge->stand_in_bounds);
+    plumb_focus_destroy(&judge->focus);
+    free(judge->left_out);
     free(judge);
+}
+
+static bool draw_bounds(struct plumb_judge *judge, int surface, struct plumb_error *error)
+{
+    plumb_focus_destroy(&judge->focus);
+    for (int i = judge->capture_count - 1; i >= 0; i--) {
+        const struct plumb_captured *captured = &judge->captures[i];
+        if (judge->drawn[captured->surface] &&
+            !plumb_focus_add(&judge->focus, judge->engine, judge->plan,
+                             plumb_rendered(judge->plan, &judge->picture, captured->surface).low,
+                             captured->image, error))
+            return false;
+    }
+    judge->bounds.focus = focus_of(&judge->focus);
+    return plumb_run(judge->engine, judge->plan, &judge->profile, PLUMB_BOUNDS, surface,
+                     &judge->bounds, error);
+}
+
+static void forget_drawn(struct plumb_judge *judge)
+{
+    memset(judge->drawn, 0, (size_t)judge->plan->surface_count * sizeof(bool));
 }
 
 static bool draw(struct plumb_judge *judge, int surface, struct plumb_error *error)
 {
-    memset(judge->drawn, 0, (size_t)judge->plan->surface_count * sizeof(bool));
-    if (!plumb_run(judge->engine, judge->plan, &judge->profile, PLUMB_PICTURE, surface,
-                   &judge->picture, error) ||
-        (!judge->options.exact && !plumb_run(judge->engine, judge->plan, &judge->profile,
-                                             PLUMB_BOUNDS, surface, &judge->bounds, error)))
-        return false;
+    forget_drawn(judge);
     plumb_plan_needs(judge->plan, surface, judge->drawn);
     judge->last_drawn = surface;
-    return true;
+    const bool ok = plumb_run(judge->engine, judge->plan, &judge->profile, PLUMB_PICTURE, surface,
+                              &judge->picture, error) &&
+                    (judge->options.exact || draw_bounds(judge, surface, error));
+    if (!ok)
+        forget_drawn(judge);
+    return ok;
 }
 
 static bool has_surface(const struct plumb_plan *plan, int surface, struct plumb_error *error)
@@ -197,64 +220,6 @@ bool plumb_judge_weigh(struct plumb_judge *judge, struct plumb_captured *capture
     return verdict->outcome != PLUMB_MISMATCH || plumb_see(&evidence, verdict, error);
 }
 
-/* The second pass only narrows the first's bounds, and takes many times as long. So it is spared
- * where a capture is outside those. */
-static bool weigh_unless_outside(struct plumb_judge *judge, struct plumb_captured *captured,
-                                 struct plumb_error *error)
-{
-    for (int pass = 1; pass <= 2 && captured->verdict.outcome != PLUMB_MISMATCH; pass++) {
-        judge->bounds.first_pass_only = pass == 1;
-        judge->drawn[captured->surface] = false;
-        if (!plumb_judge_weigh(judge, captured, NULL, error) ||
-            !plumb_judge_leave_out(judge, captured, error))
-            return false;
-    }
-    return true;
-}
-
-/* A GPU has habits: one method for all its derivatives, one formula for levels of detail, and on a
- * desktop no halves and one result for one position. Bounds that hold every habit may decide
- * little, yet a capture that passes by one set of them is right. */
-static bool try_each_method(const struct plumb_judge *judge, struct plumb_captured *captured,
-                            struct plumb_error *error)
-{
-    static const struct {
-        enum plumb_derivative_rule derivatives;
-        enum plumb_lod_rule lod;
-        unsigned needs; /* one of these must be open for it to be new */
-    } methods[] = {
-        {PLUMB_DERIVATIVE_RULE_FINE, PLUMB_LOD_RULE_LLVMPIPE, ~0u},
-        {PLUMB_DERIVATIVE_RULE_FIRST_LINE, PLUMB_LOD_RULE_SWIFTSHADER,
-         PLUMB_OPEN_DERIVATIVES | PLUMB_OPEN_LEVELS},
-        {PLUMB_DERIVATIVE_RULE_FINE, PLUMB_LOD_RULE_IDEAL, PLUMB_OPEN_LEVELS},
-        {PLUMB_DERIVATIVE_RULE_SECOND_LINE, PLUMB_LOD_RULE_IDEAL, PLUMB_OPEN_DERIVATIVES}};
-    bool ok = true;
-    for (size_t i = 0;
-         ok && i < sizeof methods / sizeof *methods &&
-         captured->verdict.outcome == PLUMB_INCONCLUSIVE && captured->image != stand_in_of(judge);
-         i++) {
-        if (!(judge->bounds.open_methods & methods[i].needs))
-            continue;
-        struct plumb_profile profile = judge->profile;
-        if (profile.rules.derivatives == PLUMB_DERIVATIVE_RULE_ANY)
-            profile.rules.derivatives = methods[i].derivatives;
-        if (profile.rules.lod == PLUMB_LOD_RULE_IDEAL)
-            profile.rules.lod = methods[i].lod;
-        profile.allow.mediump_ulp = 0;
-        profile.allow.invariant_positions = true;
-        struct plumb_captured trial = *captured;
-        struct plumb_judge *other =
-            plumb_judge_create(judge->engine, judge->plan, &profile, &judge->options, error);
-        ok = other && weigh_unless_outside(other, &trial, error);
-        trial.verdict.different = captured->verdict.different; /* from the judge's own picture */
-        trial.verdict.largest_difference = captured->verdict.largest_difference;
-        if (ok && trial.verdict.outcome == PLUMB_PASS)
-            *captured = trial;
-        plumb_judge_destroy(other);
-    }
-    return ok;
-}
-
 /* A buffer on the way, such as a stencil with no mark, may well be blank. The frame's own picture
  * may not, nor all that there is to judge. */
 static void refuse_blanks(const struct plumb_plan *plan, struct plumb_captured *captures, int count)
@@ -318,22 +283,23 @@ static bool speaks_before(const struct plumb_plan *plan, const struct plumb_capt
     return outcome == PLUMB_PASS ? lead < 0 : lead > 0;
 }
 
-bool plumb_judge_captures(struct plumb_judge *judge, struct plumb_captured *captures, int count,
-                          int *decisive, struct plumb_error *error)
+static bool judge_all(struct plumb_judge *judge, struct plumb_captured *captures, int count,
+                      int *decisive, struct plumb_error *error)
 {
-    PLUMB_DEFAULT_FPU;
+    if (focus_of(&judge->focus))
+        forget_drawn(judge);
     *decisive = 0;
-    if (count < 1)
-        return plumb_fail(error, PLUMB_BAD_INPUT, "there is no capture to judge");
     /* Captures mostly come in the order of their passes, and drawing the last draws the others. */
     for (int i = count - 1; i >= 0; i--) {
         if (!plumb_judge_weigh(judge, &captures[i], NULL, error) ||
-            !plumb_judge_leave_out(judge, &captures[i], error) ||
-            !try_each_method(judge, &captures[i], error))
+            !plumb_judge_leave_out(judge, &captures[i], error))
             return false;
         const int unmodelled = plumb_plan_unmodelled(judge->plan, captures[i].surface);
         if (unmodelled != PLUMB_NONE)
             plumb_verdict_set_aside(&captures[i].verdict, &judge->plan->passes[unmodelled]);
+        else if (captures[i].image != stand_in_of(judge) &&
+                 !plumb_judge_look_again(judge, &captures[i], error))
+            return false;
     }
     refuse_blanks(judge->plan, captures, count);
     while (is_covered(judge, captures, count, &captures[*decisive]))
@@ -342,9 +308,30 @@ bool plumb_judge_captures(struct plumb_judge *judge, struct plumb_captured *capt
         if (!is_covered(judge, captures, count, &captures[i]) &&
             speaks_before(judge->plan, &captures[i], &captures[*decisive]))
             *decisive = i;
+    return true;
+}
 
-    return judge->options.skip_diagnosis ||
-           plumb_judge_diagnose(judge, &captures[*decisive], error);
+/* A large frame is first judged with the second pass on a part of it. */
+bool plumb_judge_captures(struct plumb_judge *judge, struct plumb_captured *captures, int count,
+                          int *decisive, struct plumb_error *error)
+{
+    PLUMB_DEFAULT_FPU;
+    *decisive = 0;
+    if (count < 1)
+        return plumb_fail(error, PLUMB_BAD_INPUT, "there is no capture to judge");
+    for (int i = 0; i < count; i++)
+        if (!has_surface(judge->plan, captures[i].surface, error))
+            return false;
+    judge->captures = captures;
+    judge->capture_count = judge->needs_proof || stand_in_of(judge) ? 0 : count;
+    bool ok = judge_all(judge, captures, count, decisive, error);
+    judge->capture_count = 0;
+    const struct plumb_verdict *verdict = &captures[*decisive].verdict;
+    if (ok && verdict->outcome == PLUMB_INCONCLUSIVE && !*verdict->unmodelled &&
+        focus_of(&judge->focus))
+        ok = judge_all(judge, captures, count, decisive, error);
+    return ok && (judge->options.skip_diagnosis ||
+                  plumb_judge_diagnose(judge, &captures[*decisive], error));
 }
 
 bool plumb_judge_diagnose(struct plumb_judge *judge, struct plumb_captured *captured,

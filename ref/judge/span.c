@@ -62,12 +62,15 @@ bool plumb_comparison_init(struct comparison *comparison, const struct plumb_evi
                                       .high = exact ? *picture : *evidence->high,
                                       .capture = *capture,
                                       .capture_bounds = evidence->capture_bounds,
+                                      .spread = evidence->spread,
                                       .left_out = evidence->left_out,
                                       .surface_format = picture->format,
                                       .exact = exact,
                                       .channels = plumb_format_info(picture->format)->channels};
     if (!plumb_capture_fits(capture, picture->width, picture->height, error))
         return false;
+    if (has_long_integers(picture->format)) /* a spread is found in floats */
+        comparison->spread = (struct plumb_texture){0};
     for (int i = 0; i < PLUMB_MAX_BEFORE && evidence->before[i]; i++)
         comparison->before[comparison->before_count++] = *evidence->before[i];
 

@@ -7,6 +7,7 @@
 #include <plumbline/judge.h>
 
 #include <math.h>
+#include <string.h>
 
 enum { SPAN = 64 };
 
@@ -33,7 +34,7 @@ struct comparison {
     struct plumb_image picture, low, high, capture; /* borrowed */
     struct plumb_image before[PLUMB_MAX_BEFORE];
     int before_count;
-    struct plumb_texture capture_bounds;
+    struct plumb_texture capture_bounds, spread;
     const uint8_t *left_out;
     enum plumb_format surface_format; /* the picture's, before it was taken as the capture's */
     bool exact;
@@ -53,6 +54,15 @@ static inline struct plumb_image columns_of(const struct plumb_image *image, int
                                 .height = image->height,
                                 .stride = image->stride,
                                 .words = image->words + x};
+}
+
+static inline bool have_same_row(const struct plumb_image *a, const struct plumb_image *b, int y)
+{
+    for (int plane = 0; plane < plumb_format_info(a->format)->planes; plane++)
+        if (memcmp(plumb_image_row(a, plane, y), plumb_image_row(b, plane, y),
+                   (size_t)a->width * sizeof(uint32_t)) != 0)
+            return false;
+    return true;
 }
 
 struct span {

@@ -109,7 +109,8 @@ static bool one_pixel_stands_for(const struct comparison *comparison, struct plu
         !is_constant(&comparison->picture, with_border(&comparison->picture, block)) ||
         (!comparison->exact &&
          !(is_constant(&comparison->low, block) && is_constant(&comparison->high, block))) ||
-        !are_constant(comparison->capture_bounds, block))
+        !are_constant(comparison->capture_bounds, block) ||
+        !are_constant(comparison->spread, block))
         return false;
     for (int i = 0; i < comparison->before_count; i++)
         if (!is_constant(&comparison->before[i], block))

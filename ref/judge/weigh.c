@@ -1,4 +1,5 @@
 /* From evidence to a verdict, and to the maps that show it. */
+#include "judge/weigh.h"
 #include "judge/tally.h"
 
 #include <plumbline/fpu.h>
@@ -36,6 +37,7 @@ static void state_doubt(const struct weighing *weighing, struct plumb_verdict *v
 {
     const struct doubt *doubt = &weighing->tally.doubt;
     verdict->undecided = doubt->undecided;
+    verdict->vouched = doubt->vouched;
     verdict->undecided_frame = doubt->undecided / ((double)verdict->width * verdict->height);
     /* A picture with no edge has only its doubts to show, so any at all are the whole outline. */
     verdict->undecided_outline = doubt->outline.all > 0
@@ -50,7 +52,7 @@ static void state_doubt(const struct weighing *weighing, struct plumb_verdict *v
         verdict->patch = plumb_doubt_find_patch(weighing->marks, verdict->width, verdict->height);
 }
 
-static bool decides_enough(const struct plumb_verdict *verdict)
+bool plumb_decides_enough(const struct plumb_verdict *verdict)
 {
     return verdict->undecided_frame <= PLUMB_MOST_OF_FRAME &&
            verdict->undecided_outline <= PLUMB_MOST_OF_OUTLINE &&
@@ -85,12 +87,23 @@ bool plumb_weigh(struct plumb_engine *engine, const struct plumb_evidence *evide
         };
         memcpy(verdict->strays, tally->strays, sizeof tally->strays);
         state_doubt(&weighing, verdict);
-        verdict->outcome = tally->outside            ? PLUMB_MISMATCH
-                           : decides_enough(verdict) ? PLUMB_PASS
-                                                     : PLUMB_INCONCLUSIVE;
+        verdict->outcome = tally->outside                  ? PLUMB_MISMATCH
+                           : plumb_decides_enough(verdict) ? PLUMB_PASS
+                                                           : PLUMB_INCONCLUSIVE;
     }
     free(weighing.marks);
     return ok;
+}
+
+uint8_t *plumb_mark_differences(struct plumb_engine *engine, const struct plumb_image *picture,
+                                const struct plumb_image *capture, struct plumb_error *error)
+{
+    struct weighing weighing;
+    if (read_evidence(engine, &(struct plumb_evidence){.picture = picture, .capture = capture},
+                      true, &weighing, error))
+        return weighing.marks;
+    free(weighing.marks);
+    return NULL;
 }
 
 struct map_job {

@@ -136,6 +136,7 @@ bool plumb_draw_prepare(struct ready_draw *ready, const struct plumb_run *run)
         .pass = {.reading = run->reading,
                  .profile = run->profile,
                  .refines = !run->rendering->first_pass_only,
+                 .focus = run->rendering->focus,
                  .target_count = command->target_count},
         .screen = is_screen_pass(run),
         .arena = {.error = run->error},

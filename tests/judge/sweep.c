@@ -20,7 +20,7 @@ struct sweep {
     struct plumb_profile profile;
     const char *folder;
     struct plumb_error error;
-    int scenes, alarms, inconclusive, planted, caught;
+    int scenes, alarms, inconclusive, vouched, planted, caught, passed;
 };
 
 struct trial {
@@ -56,6 +56,7 @@ static bool judge_correct(struct sweep *sweep, struct trial *trial)
         !plumb_judge_capture(trial->judge, trial->surface, &trial->correct, &verdict, error))
         return false;
     sweep->scenes++;
+    sweep->vouched += verdict.vouched > 0;
     if (verdict.outcome == PLUMB_INCONCLUSIVE) {
         sweep->inconclusive++;
         report(trial, "inconclusive", &verdict);
@@ -93,7 +94,9 @@ static bool try_fault(struct sweep *sweep, struct trial *trial, const struct plu
         (!*visible || plumb_judge_capture(trial->judge, trial->surface, &image, &verdict, error));
     if (ok && *visible) {
         char what[128];
-        snprintf(what, sizeof what, "missed %s", fault_text(fault, "name"));
+        snprintf(what, sizeof what, "missed %s (%s)", fault_text(fault, "name"),
+                 plumb_outcome_name(verdict.outcome));
+        sweep->passed += verdict.outcome == PLUMB_PASS;
         sweep->planted++;
         if (verdict.outcome == PLUMB_MISMATCH)
             sweep->caught++;
@@ -190,9 +193,10 @@ int main(int argc, char **argv)
             errors += !lacking;
         }
     }
-    printf("%s, %s: %d scenes, %d false alarms, %d inconclusive; %d of %d planted faults caught\n",
+    printf("%s, %s: %d scenes, %d false alarms, %d inconclusive, %d vouched for; %d of %d planted "
+           "faults caught, %d pass\n",
            plumb_driver_info(sweep.driver)->name, sweep.profile.name, sweep.scenes, sweep.alarms,
-           sweep.inconclusive, sweep.caught, sweep.planted);
+           sweep.inconclusive, sweep.vouched, sweep.caught, sweep.planted, sweep.passed);
     catalogue_close(&sweep.catalogue);
     plumb_engine_destroy(sweep.engine);
     plumb_driver_close(sweep.driver);

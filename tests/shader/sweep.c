@@ -25,7 +25,7 @@ struct sweep {
     struct plumb_driver *driver; /* NULL: captures are read */
     const char *folder;
     bool causes;
-    int outcomes[PLUMB_INCONCLUSIVE + 1], planted, caught;
+    int outcomes[PLUMB_INCONCLUSIVE + 1], vouched, planted, caught, passed;
     struct plumb_error error;
 };
 
@@ -132,12 +132,15 @@ static void report(struct sweep *sweep, uint64_t seed, const struct plumb_verdic
                    bool planted)
 {
     sweep->outcomes[verdicts[0].outcome]++;
+    sweep->vouched += verdicts[0].vouched > 0;
     sweep->planted += planted;
+    sweep->passed += planted && verdicts[1].outcome == PLUMB_PASS;
     sweep->caught += planted && verdicts[1].outcome == PLUMB_MISMATCH;
     printf("%llu\t%s\t%s\t%.1f%% undecided", (unsigned long long)seed,
            plumb_outcome_name(verdicts[0].outcome),
            !planted                                ? "unplanted"
            : verdicts[1].outcome == PLUMB_MISMATCH ? "caught"
+           : verdicts[1].outcome == PLUMB_PASS     ? "passed"
                                                    : "missed",
            100 * verdicts[0].undecided_outline);
     const struct plumb_stray *stray = verdicts[0].strays;
@@ -209,10 +212,11 @@ int main(int argc, char **argv)
     for (uint64_t seed = first; ok && seed < first + count; seed++)
         ok = try_seed(&sweep, seed);
     if (ok)
-        printf("%s: %d pass, %d inconclusive, %d mismatches; %d of %d faults caught\n",
+        printf("%s: %d pass (%d vouched for), %d inconclusive, %d mismatches; %d of %d faults "
+               "caught, %d pass\n",
                sweep.driver ? plumb_driver_info(sweep.driver)->name : sweep.folder,
-               sweep.outcomes[PLUMB_PASS], sweep.outcomes[PLUMB_INCONCLUSIVE],
-               sweep.outcomes[PLUMB_MISMATCH], sweep.caught, sweep.planted);
+               sweep.outcomes[PLUMB_PASS], sweep.vouched, sweep.outcomes[PLUMB_INCONCLUSIVE],
+               sweep.outcomes[PLUMB_MISMATCH], sweep.caught, sweep.planted, sweep.passed);
     else
         fprintf(stderr, "%s\n", sweep.error.message);
     if (sweep.driver)

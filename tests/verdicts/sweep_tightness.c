@@ -2,6 +2,7 @@
  * subject that is inconclusive, and a summary. See docs/bounds.md.
  *
  * usage: sweep_tightness [SCENE...]    with none, $PLUMB_COUNT random scenes and shaders */
+#include "judge/spread.h"
 #include "verdicts/support/subject.h"
 
 #include <math.h>
@@ -14,27 +15,10 @@ enum { RUNS = 24, MOST_SUBJECTS = 1 << 16 };
 
 struct totals {
     const char *name; /* of the scene in hand, or NULL */
-    int subjects, inconclusive, runs_inconclusive, runs_differ, outside, ratio_count;
+    int subjects, vouched, inconclusive, runs_inconclusive, runs_differ, outside, ratio_count;
     double seconds[2], slowest; /* of the first pass and the second; their greatest ratio */
     double ratios[MOST_SUBJECTS];
 };
-
-/* Widens the two images to hold the picture. NaN stays. */
-static void take_in(struct plumb_image spread[2], const struct plumb_image *picture)
-{
-    for (int i = 0;
-         i < picture->width * picture->height * plumb_format_info(picture->format)->channels; i++) {
-        const int x = i % picture->width, y = i / picture->width % picture->height,
-                  channel = i / picture->width / picture->height;
-        const float value = plumb_image_value(picture, x, y, channel);
-        for (int end = 0; end < 2; end++) {
-            const float old = plumb_image_value(&spread[end], x, y, channel);
-            if (isnan(value) || (end ? value > old : value < old))
-                plumb_image_set_code(&spread[end], x, y, channel,
-                                     plumb_image_code(picture, x, y, channel));
-        }
-    }
-}
 
 /* Summed over pixels and channels, each counting for at most white. */
 static double total_width(const struct plumb_image *low, const struct plumb_image *high)
@@ -78,11 +62,10 @@ static void measure(struct subject *subject, void *context)
     struct plumb_error error;
     struct plumb_evidence evidence;
     struct plumb_verdict by_bounds, by_runs;
-    struct plumb_image spread[2];
+    struct spread spread = {0};
     struct plumb_rendering run = {0};
     assert_succeeds(plumb_judge_evidence(subject->judge, surface, NULL, &evidence, &error) &&
-                        plumb_image_copy(&spread[0], evidence.picture, &error) &&
-                        plumb_image_copy(&spread[1], evidence.picture, &error),
+                        plumb_spread_add(&spread, subject->engine, evidence.picture, &error),
                     error);
     time_passes(subject, surface, totals);
     bool outside = false;
@@ -91,24 +74,27 @@ static void measure(struct subject *subject, void *context)
             plumb_profile_legal_run(plumb_profile_at(0), RUNS * (uint32_t)subject->seed + i);
         assert_succeeds(
             plumb_run(subject->engine, plan, &gpu, PLUMB_PICTURE, surface, &run, &error), error);
-        take_in(spread, evidence.capture = plumb_rendered(plan, &run, surface).low);
-        assert_succeeds(plumb_weigh(subject->engine, &evidence, &by_runs, &error), error);
+        evidence.capture = plumb_rendered(plan, &run, surface).low;
+        assert_succeeds(plumb_spread_add(&spread, subject->engine, evidence.capture, &error) &&
+                            plumb_weigh(subject->engine, &evidence, &by_runs, &error),
+                        error);
         outside |= by_runs.outside > 0;
     }
     const double widths[2] = {total_width(evidence.low, evidence.high),
-                              total_width(&spread[0], &spread[1])};
+                              total_width(&spread.low, &spread.high)};
     if (widths[1] > 0 && totals->ratio_count < MOST_SUBJECTS)
         totals->ratios[totals->ratio_count++] = widths[0] / widths[1];
     evidence.capture = evidence.picture;
     assert_succeeds(
         plumb_judge_capture(subject->judge, surface, evidence.picture, &by_bounds, &error), error);
-    evidence.low = &spread[0];
-    evidence.high = &spread[1];
+    evidence.low = &spread.low;
+    evidence.high = &spread.high;
     assert_succeeds(plumb_weigh(subject->engine, &evidence, &by_runs, &error), error);
 
     const bool undecided = by_bounds.outcome == PLUMB_INCONCLUSIVE && !by_bounds.blank;
     totals->subjects++;
     totals->outside += outside;
+    totals->vouched += by_bounds.vouched > 0;
     totals->inconclusive += undecided;
     totals->runs_differ += undecided && by_runs.undecided > 0;
     totals->runs_inconclusive += undecided && by_runs.outcome == PLUMB_INCONCLUSIVE;
@@ -121,8 +107,7 @@ static void measure(struct subject *subject, void *context)
                by_runs.outcome == PLUMB_INCONCLUSIVE ? ", too many" : "", widths[0] / widths[1],
                outside ? "\tOUTSIDE" : "");
     plumb_rendering_destroy(&run);
-    plumb_image_destroy(&spread[0]);
-    plumb_image_destroy(&spread[1]);
+    plumb_spread_destroy(&spread);
 }
 
 static int ascending(const void *a, const void *b)
@@ -140,9 +125,10 @@ int main(int argc, char **argv)
             printf("%s\tdoes not load\n", argv[i]);
     const int count = totals.ratio_count;
     qsort(totals.ratios, (size_t)count, sizeof *totals.ratios, ascending);
-    printf("%d subjects, %d with a legal run outside, %d inconclusive. In %d of those legal runs "
+    printf("%d subjects, %d with a legal run outside, %d that pass as legal runs vouch for them, "
+           "%d inconclusive. In %d of those legal runs "
            "visibly differ, and in %d too much to pass.\n",
-           totals.subjects, totals.outside, totals.inconclusive, totals.runs_differ,
+           totals.subjects, totals.outside, totals.vouched, totals.inconclusive, totals.runs_differ,
            totals.runs_inconclusive);
     if (count > 0)
         printf("The bounds' width over the runs' spread: median %.1f, 90th percentile %.1f, most "

@@ -37,9 +37,9 @@ static void judge_runs(struct subject *subject, void *name)
                                                 plumb_rendered(&subject->plan, &run, surface).low,
                                                 &verdict, &error),
                         error);
-        if (seed ? verdict.outside > 0 : verdict.outcome != PLUMB_PASS)
+        if (seed ? verdict.outside > 0 : verdict.outcome != PLUMB_PASS || verdict.vouched > 0)
             fail_msg("%s, run %u: %u outside, %u undecided", (char *)name, seed, verdict.outside,
-                     verdict.undecided);
+                     verdict.undecided + verdict.vouched);
     }
     plumb_rendering_destroy(&run);
 }

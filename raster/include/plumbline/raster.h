@@ -50,6 +50,26 @@ const char *plumb_simd_level(int index);
 
 enum plumb_reading { PLUMB_PICTURE, PLUMB_BOUNDS };
 
+/* The pixels of a large frame that get the bounds' second pass. It is stretched over a target of
+ * any other size. */
+struct plumb_focus {
+    int width, height;
+    uint8_t *marks; /* by pixel */
+};
+
+/* The second counts only in a target that a later pass reads. */
+enum { PLUMB_IN_FOCUS = 1, PLUMB_NEAR_FOCUS = 2 };
+
+static inline uint8_t *plumb_focus_at(const struct plumb_focus *focus, int x, int y, int width,
+                                      int height)
+{
+    if (width != focus->width || height != focus->height) {
+        x = (int)((int64_t)x * focus->width / width);
+        y = (int)((int64_t)y * focus->height / height);
+    }
+    return focus->marks + (size_t)y * (size_t)focus->width + (size_t)x;
+}
+
 /* What every pass has. Its targets are all one size; a picture is written to `low` alone. A program
  * writes integers to a target for which plumb_shaded_as_integers holds. */
 struct plumb_pass {
@@ -62,6 +82,7 @@ struct plumb_pass {
      * passes the alternatives of the first target; start those as new. */
     bool refines;
     struct plumb_alternatives *alternatives;
+    const struct plumb_focus *focus; /* NULL: every pixel */
 };
 
 /* Runs `program` once for each pixel. A target may be among the textures if each pixel reads only

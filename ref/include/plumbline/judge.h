@@ -141,6 +141,8 @@ struct plumb_verdict {
 
     /* A pixel is undecided if its bounds hold values that visibly differ, on its own scale. */
     uint32_t undecided;
+    uint32_t vouched;  /* further such pixels, where legal runs drew what the capture has */
+    uint32_t disputed; /* if legal runs differ too much for that: in at least so many pixels */
     double undecided_frame, undecided_outline; /* their shares of the pixels and of the contrast */
     double undecided_change; /* the share of what the pass changed in its input that is unchecked */
     /* Where the capture is inside the bounds but visibly not the picture, on PLUMB_PATCH_PIXELS
@@ -244,6 +246,8 @@ struct plumb_evidence {
     struct plumb_texture capture_bounds;
     /* Optional: for each pixel, a bit for each channel that need not be decided. */
     const uint8_t *left_out;
+    /* Optional, and like the bounds: the least and the most that some correct GPUs really drew. */
+    struct plumb_texture spread;
 };
 
 /* Refuses a capture of another size. */

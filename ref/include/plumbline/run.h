@@ -12,10 +12,11 @@ extern "C" {
 /* A plan's surfaces, as pictures or as bounds. Start from all zeros. Running into the same one
  * again does all the work again, and reuses only the memory. */
 struct plumb_rendering {
-    bool keeps_versions;   /* set it to step afterwards: no command then writes over an earlier
-                              version */
-    bool first_pass_only;  /* set it for bounds that are quicker, and wider */
-    unsigned open_methods; /* as plumb_program_open_methods, of all its draws */
+    bool keeps_versions;  /* set it to step afterwards: no command then writes over an earlier
+                             version */
+    bool first_pass_only; /* set it for bounds that are quicker, and wider */
+    const struct plumb_focus *focus; /* or set this, for a second pass over some pixels only */
+    unsigned open_methods;           /* as plumb_program_open_methods, of all its draws */
     struct plumb_undefined undefined;
     unsigned unwritten_channels; /* of its last draw's first target, if that does not blend */
     const struct plumb_variation *variation; /* set it to build the shaders with one */

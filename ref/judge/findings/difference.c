@@ -83,16 +83,6 @@ struct comparing {
     struct difference found;
 };
 
-static bool same_words(const struct plumb_image pictures[2], int x, int y, int count)
-{
-    for (int plane = 0; plane < plumb_format_info(pictures->format)->planes; plane++)
-        if (memcmp(plumb_image_row(&pictures[0], plane, y) + x,
-                   plumb_image_row(&pictures[1], plane, y) + x,
-                   (size_t)count * sizeof(uint32_t)) != 0)
-            return false;
-    return true;
-}
-
 /* Fills the values and their distances, and returns the greatest of those. */
 static float read_span(struct comparing *comparing, struct plumb_rect span, int channels,
                        struct colors values[2], struct colors *distances)
@@ -165,7 +155,9 @@ struct difference plumb_difference(struct baseline *baseline, const struct plumb
     for (int y = 0; y < first->height; y++) {
         for (int x = 0; x < first->width; x += SPAN) {
             const int count = fewer_of(SPAN, first->width - x);
-            if (!same_words(comparing.pictures, x, y, count))
+            const struct plumb_image views[] = {columns_of(first, x, count),
+                                                columns_of(second, x, count)};
+            if (!have_same_row(&views[0], &views[1], y))
                 compare_span(&comparing, (struct plumb_rect){x, y, count, 1});
         }
     }

@@ -150,7 +150,10 @@ static bool judge_own_picture(struct plumb_judge *judge, int surface, struct plu
                               struct plumb_error *error)
 {
     struct plumb_evidence evidence;
-    return judge && plumb_judge_evidence(judge, surface, NULL, &evidence, error) &&
+    if (!judge)
+        return false;
+    judge->needs_proof = true;
+    return plumb_judge_evidence(judge, surface, NULL, &evidence, error) &&
            plumb_judge_capture(judge, surface, evidence.picture, verdict, error);
 }
 

@@ -94,8 +94,8 @@ static const struct plumb_hazard_info kinds[PLUMB_HAZARD_KIND_COUNT] = {
                                "Vulkan, Rasterization: vertices are snapped",
                                "move the camera a little, or draw a larger frame"},
     [PLUMB_HAZARD_WIDE_BOUNDS] =
-        {"wide-bounds", "The bounds are wider than GPUs were seen to differ",
-         "a limit of the method, and no fault of the shader",
+        {"wide-bounds", "The bounds are wide, and no one line makes GPUs differ",
+         "small allowances that add up, or a limit of the method",
          "judge an earlier pass, use a driver's own profile, or accept this line"},
     [PLUMB_HAZARD_COARSE_CAPTURE] = {"coarse-capture", "The capture holds less than the pass",
                                      "its format", "save an EXR or a DDS"},
@@ -187,7 +187,9 @@ void plumb_reason_describe(const struct plumb_reason *reason, char text[PLUMB_RE
         say("edges or depths pass so near pixel centres that GPUs may draw different triangles");
         break;
     case PLUMB_HAZARD_WIDE_BOUNDS:
-        say("the bounds grow wide at %s, though no two legal runs were seen to differ", name);
+        say("the bounds grow wide at %s, %s", name,
+            reason->pixels ? "and legal runs differ"
+                           : "though no two legal runs were seen to differ");
         break;
     default: say("%c%s", title[1] == 'P' ? *title : lower_case(*title), title + 1);
     }

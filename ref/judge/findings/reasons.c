@@ -87,11 +87,13 @@ bool plumb_judge_leave_out(struct plumb_judge *judge, struct plumb_captured *cap
     unsigned unwritten =
         judge->last_drawn == captured->surface ? judge->bounds.unwritten_channels & channels : 0;
     unwritten = unwritten == channels ? 0 : unwritten;
+    free(judge->left_out);
+    judge->left_out = NULL;
     if (verdict->outcome != PLUMB_INCONCLUSIVE || judge->options.exact ||
         (!unwritten && !plan->accepted_count))
         return true;
     const size_t pixels = (size_t)verdict->width * (size_t)verdict->height;
-    uint8_t *left_out = calloc(pixels, 1);
+    uint8_t *left_out = judge->left_out = calloc(pixels, 1);
     if (!left_out)
         return plumb_fail_memory(error);
     struct pinning pinning = {.judge = judge, .surface = captured->surface, .error = error};
@@ -112,7 +114,6 @@ bool plumb_judge_leave_out(struct plumb_judge *judge, struct plumb_captured *cap
     verdict->left_out = (double)count / (double)pixels;
     verdict->unwritten_channels = unwritten;
     plumb_rendering_destroy(&pinning.pinned);
-    free(left_out);
     return ok;
 }
 
@@ -187,8 +188,9 @@ static bool blame_line(struct pinning *pinning, struct plumb_reason *reason)
     return ok;
 }
 
-static bool explain_surface(struct plumb_judge *judge, int surface, struct plumb_verdict *verdict,
-                            struct plumb_error *error)
+/* Adds the hazards of these kinds that show in a good part of what is undecided. */
+static bool find_reasons(struct plumb_judge *judge, int surface, unsigned kinds,
+                         struct plumb_verdict *verdict, struct plumb_error *error)
 {
     const struct search_options options = {
         .engine = judge->engine,
@@ -197,25 +199,43 @@ static bool explain_surface(struct plumb_judge *judge, int surface, struct plumb
         .profile = &judge->profile,
         .family = judge->profile.rules.arithmetic == PLUMB_ARITHMETIC_RULE_PHONE ? PLUMB_MOBILE
                                                                                  : PLUMB_DESKTOP,
-        .kinds = ~KIND(NEAR_DOMAIN),
+        .kinds = kinds,
         .least_pixels = verdict->undecided / 64 + 1,
         .enough_pixels = verdict->undecided / 4 + 1,
         .most_runs = MOST_RUNS};
     struct plumb_findings findings = {0};
-    struct pinning pinning = {.judge = judge, .surface = surface, .error = error};
-    struct plumb_evidence evidence;
-    bool ok = plumb_judge_evidence(judge, surface, NULL, &evidence, error) &&
-              plumb_find_races(&options, &judge->bounds.undefined, &findings, error) &&
-              (findings.count > 0 || plumb_search(&options, &findings, &(bool){false}, error));
+    const bool ok =
+        plumb_find_races(&options, &judge->bounds.undefined, &findings, error) &&
+        (findings.count > 0 || plumb_search(&options, &findings, &(bool){false}, error));
     for (int i = 0; i < findings.count && verdict->reason_count < PLUMB_MAX_REASONS; i++)
         if (!plumb_is_accepted(judge->plan, &findings.at[i]))
             verdict->reasons[verdict->reason_count++] = findings.at[i].reason;
+    plumb_findings_destroy(&findings);
+    return ok;
+}
+
+bool plumb_judge_is_defined(struct plumb_judge *judge, const struct plumb_captured *captured,
+                            bool *defined, struct plumb_error *error)
+{
+    struct plumb_verdict verdict = captured->verdict;
+    const bool ok = find_reasons(judge, captured->surface, UNDEFINED_KINDS, &verdict, error);
+    *defined = verdict.reason_count == 0;
+    return ok;
+}
+
+static bool explain_surface(struct plumb_judge *judge, int surface, struct plumb_verdict *verdict,
+                            struct plumb_error *error)
+{
+    struct pinning pinning = {.judge = judge, .surface = surface, .error = error};
+    struct plumb_evidence evidence;
+    bool ok = plumb_judge_evidence(judge, surface, NULL, &evidence, error) &&
+              find_reasons(judge, surface, ~KIND(NEAR_DOMAIN), verdict, error);
     if (ok && verdict->reason_count == 0 && !verdict->blank && evidence.low) {
         ok = start_pinning(&pinning, &evidence) && blame_line(&pinning, verdict->reasons);
+        verdict->reasons->pixels = verdict->disputed;
         verdict->reason_count = ok;
     }
     plumb_rendering_destroy(&pinning.pinned);
-    plumb_findings_destroy(&findings);
     return ok;
 }
 

@@ -250,6 +250,12 @@ bool plumb_slice_write(const struct plumb_run *run, struct plumb_slice slice, bo
         if (!provide(run, contents, slice, sample_count))
             return false;
         for (int i = 0; load && i < sample_count; i++) {
+            const union plumb_clear_value *cleared = plumb_slice_cleared(run, slice);
+            if (cleared && !run->window.width) {
+                if (!plumb_fill_ends(run, own_ends(contents, i), cleared))
+                    return false;
+                continue;
+            }
             struct plumb_texture before;
             if (!plumb_slice_read(run, slice, i, &before))
                 return false;

@@ -2,17 +2,18 @@
 #include "compute/compute.h"
 
 /* An input for the BLOCK lanes from `first` on. `room` may be used for them. */
-static const int32_t *input_lanes(const struct job *job, int slot, int first, int32_t room[BLOCK])
+static const int32_t *input_lanes(const struct job *job, int slot, int first,
+                                  int32_t room[BLOCK + LANES])
 {
     const struct compute_work *work = job->work;
     if (slot < PLUMB_IN_GROUP_ID)
         return work->local_ids[slot - PLUMB_IN_LOCAL_ID] + first;
     const int size = least((int)work->group_size, BLOCK);
-    for (int lane = 0, group = 0; lane < BLOCK; group++) {
+    for (int lane = 0, group = 0; lane < BLOCK; lane += size, group++) {
         const int32_t id =
             compute_input(work->dispatch, slot, job->first_group + (uint32_t)group, 0);
-        for (const int end = least(lane + size, BLOCK); lane < end; lane++)
-            room[lane] = id;
+        for (int i = lane; i < least(lane + size, BLOCK); i += LANES)
+            store_int(room + i, splat_int(id));
     }
     return room;
 }
@@ -34,12 +35,14 @@ static void start_machine(struct job *job, int index, int32_t *registers)
     for (int slot = 0; slot < routine->input_count; slot++) {
         if (!exists(routine->inputs[slot]))
             continue;
-        int32_t room[BLOCK];
+        int32_t room[BLOCK + LANES];
         const int32_t *input = input_lanes(job, slot, first, room);
-        for (int row = 0; row < machine->rows; row++, input += ROW)
-            for (int end = 0; end <= routine->ranges; end++)
-                memcpy(input_row(machine, slot, row) + (ptrdiff_t)end * ROW, input,
-                       ROW * sizeof *input);
+        int32_t *to = input_row(machine, slot, 0);
+        for (int row = 0, rows = machine->rows, ends = 1 + routine->ranges; row < rows;
+             row++, input += ROW)
+            for (int end = 0; end < ends; end++, to += ROW)
+                EACH_VECTOR (lane)
+                    store_int(to + lane, load_int(input + lane));
     }
 }
 

@@ -23,8 +23,8 @@ void LEVEL(load_values)(const struct machine *machine, const struct step *step)
     const uint32_t *texels =
         texel_word(memory, PICTURE_SIDE, channel_of(memory->format, access->channel).plane, 0);
     _Alignas(64) int32_t words[BLOCK];
-    EACH_VECTOR_OF (vectors, i)
-        store_int(words + i, gather_texels(texels, CELLS(i)));
+    EACH_VECTOR_OF (vectors, i) /* a word of 0 gives 0 in every format */
+        store_int(words + i, gather_texels(texels, CELLS(i)) & INSIDE(i));
     for (int k = 0; k < 4; k++) {
         if (step->results[k] < 0)
             continue;
@@ -32,11 +32,13 @@ void LEVEL(load_values)(const struct machine *machine, const struct step *step)
         int32_t *result = machine->registers + step->results[k];
         if (access->type == PLUMB_TYPE_FLOAT)
             EACH_VECTOR_OF (vectors, i)
-                store_int(result + i, (vint)decode_in(channel, load_int(words + i)) & INSIDE(i));
+                store(result + i, decode_in(channel, load_int(words + i)));
+        else if (is_signed(channel))
+            EACH_VECTOR_OF (vectors, i)
+                store_int(result + i, extend_code(channel, code_in(channel, load_int(words + i))));
         else
             EACH_VECTOR_OF (vectors, i)
-                store_int(result + i,
-                          extend_code(channel, code_in(channel, load_int(words + i))) & INSIDE(i));
+                store_int(result + i, code_in(channel, load_int(words + i)));
     }
 #undef CELLS
 #undef INSIDE

@@ -79,7 +79,7 @@ static void compare_in_cube(const struct lookup *lookup, struct tap tap, struct 
         tap.stride[axis] = ROW;
     }
     for (int face = 0; face < 6; face++, tap.texture++) {
-        if (!any_lane((present & 1 << face) != 0))
+        if (!any_lane((present & splat_int(1 << face)) != 0))
             continue;
         uint16_t lanes[BLOCK / LANES];
         uint64_t vectors = 0;

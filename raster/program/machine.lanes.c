@@ -3,9 +3,11 @@
 #include "program/machine.h"
 #include "program/segments.h"
 
+/* The second pass leaves none idle: what such lanes hold has a say in which errors it keeps apart,
+ * and must not depend on the vectors' width. */
 static void find_idle(struct machine *machine, int depth)
 {
-    machine->idle = depth > 0 ? empty_vectors(machine->live.rows) : 0;
+    machine->idle = depth > 0 && !machine->run_steps ? empty_vectors(machine->live.rows) : 0;
     if (machine->routine->uses_quads && machine->quad_below == ROW) {
         const uint64_t upper = LANES == ROW ? 0x5555 : 0x33333333,
                        both = machine->idle & machine->idle >> ROW / LANES & upper;

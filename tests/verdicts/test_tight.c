@@ -79,6 +79,9 @@ static void threads_and_instruction_sets_change_no_bit(void **state)
 {
     (void)state;
     for_each_scene(compare_engines);
+    /* Its pixels leave a loop at different turns, so that some vectors have no live lane. */
+    assert_true(with_scene_as_subject(test_checkout("tests/speed/busy/marcher-small.yaml"),
+                                      compare_engines, (void *)"marcher-small"));
 }
 
 TEST_MAIN(cmocka_unit_test(the_picture_passes_and_legal_runs_are_inside),

@@ -1,0 +1,2 @@
+size: [128, 72]
+passes: [{fragment: marcher.frag}]

@@ -134,7 +134,8 @@ LANE_FUNCTION struct interval get(const struct ranges *ranges, int channel, int 
 /* How one channel is read. Most of it is known where the code is copied for an encoding. */
 struct reader {
     struct channel channel;
-    bool exact, linear, bordered;
+    bool exact, linear;
+    bool general;                  /* it has any encoding, and may have a border */
     struct interval border, whole; /* the latter is for a box that is too wide */
     int32_t *results;
 };
@@ -171,20 +172,28 @@ LANE_FUNCTION vint texel_along(const struct side *side, int step, int lane)
                                       lesser_int(load_int(side->extra + lane), splat_int(step)));
 }
 
+static __attribute__((noinline)) struct interval
+any_texel(struct channel channel, struct interval border, const struct words *words)
+{
+    return pick_interval(
+        words->outside, border,
+        (struct interval){decode_in(channel, words->low), decode_in(channel, words->high)});
+}
+
 LANE_FUNCTION struct part texel_part(const struct reader *reader, const struct words *words)
 {
-    struct interval texel = point(decode_in(reader->channel, words->low));
-    if (!reader->exact)
-        texel.high = decode_in(reader->channel, words->high);
-    if (reader->bordered)
-        texel = pick_interval(words->outside, reader->border, texel);
+    const struct interval texel =
+        reader->general ? any_texel(reader->channel, reader->border, words)
+                        : (struct interval){
+                              decode_in(reader->channel, words->low),
+                              decode_in(reader->channel, reader->exact ? words->low : words->high)};
     return (struct part){texel, texel};
 }
 
 LANE_FUNCTION struct interval joined(const struct reader *reader, struct interval a,
                                      struct interval b)
 {
-    return reader->channel.encoding == PLUMB_UNORM && !reader->bordered
+    return reader->channel.encoding == PLUMB_UNORM && !reader->general
                ? (struct interval){lesser(a.low, b.low), greater(a.high, b.high)}
                : hull(a, b);
 }
@@ -214,29 +223,28 @@ LANE_FUNCTION struct part with_stretch(const struct reader *reader, struct part 
                          joined(reader, so_far.all, b.all)};
 }
 
-/* Reduces parts 0 to `last`, which is at least 1, into `result`. */
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares `k`
-#define REDUCE(result, reader, stretches, last, k, part_k)                          \
-    do {                                                                            \
-        int k = 0;                                                                  \
-        struct part before_ = part_k;                                               \
-        k = 1;                                                                      \
-        struct part next_ = part_k;                                                 \
-        result = over_stretch(reader, &(stretches)[1], before_, next_);             \
-        while (++k <= (last)) {                                                     \
-            before_ = next_;                                                        \
-            next_ = part_k;                                                         \
-            result = with_stretch(reader, result, &(stretches)[k], before_, next_); \
-        }                                                                           \
-    } while (0)
-// NOLINTEND(bugprone-macro-parentheses)
-
+/* A line of texels 0 to `last`, which is at least 1. */
 LANE_FUNCTION struct part line_part(const struct reader *reader, const struct stretch *across,
                                     int last, const struct words *words)
 {
-    struct part line;
-    REDUCE(line, reader, across, last, x, texel_part(reader, &words[x]));
+    struct part next = texel_part(reader, &words[1]),
+                line = over_stretch(reader, &across[1], texel_part(reader, &words[0]), next);
+    for (int x = 2; x <= last; x++) {
+        const struct part before = next;
+        next = texel_part(reader, &words[x]);
+        line = with_stretch(reader, line, &across[x], before, next);
+    }
     return line;
+}
+
+/* A box of lines 0 to `last`. */
+LANE_FUNCTION struct part box_part(const struct reader *reader, const struct stretch *down,
+                                   int last, const struct part *lines)
+{
+    struct part box = over_stretch(reader, &down[1], lines[0], lines[last > 0]);
+    for (int y = 2; y <= last; y++)
+        box = with_stretch(reader, box, &down[y], lines[y - 1], lines[y]);
+    return box;
 }
 
 /* For the vector at lane i of the box. */
@@ -268,20 +276,20 @@ struct reading {
 };
 
 LANE_FUNCTION struct reader reader_of(const struct reading *reading, struct sweep sweep, int n,
-                                      bool exact, bool bordered)
+                                      bool exact, bool general)
 {
     sweep.first.shift += n * sweep.first.bits;
     return (struct reader){sweep.first,
                            exact,
                            reading->tap->linear,
-                           bordered,
+                           general,
                            reading->borders[sweep.index + n],
                            reading->wholes[sweep.index + n],
                            reading->tap->results[sweep.index + n]};
 }
 
 LANE_FUNCTION void read_scattered(struct sweep sweep, const struct reading *reading, bool exact,
-                                  bool bordered, const struct box *box, int lane)
+                                  bool general, const struct box *box, int lane)
 {
     const struct plumb_texture *texture = reading->tap->texture;
     const uint32_t *low = plumb_image_row(texture->low, sweep.first.plane, 0),
@@ -305,7 +313,7 @@ LANE_FUNCTION void read_scattered(struct sweep sweep, const struct reading *read
         const vint line = texels[1][y] * texture->low->stride;
         for (int x = 0; x <= last[0]; x++, next++) {
             vint index = line + texels[0][x];
-            if (bordered)
+            if (general)
                 index &= ~(next->outside = (texels[0][x] | texels[1][y]) < 0);
             next->low = gather_texels(low, index);
             if (!exact)
@@ -315,11 +323,13 @@ LANE_FUNCTION void read_scattered(struct sweep sweep, const struct reading *read
     for (int n = 0; n < sweep.count; n++) {
         if (!sweep.results[n])
             continue;
-        const struct reader reader = reader_of(reading, sweep, n, exact, bordered);
-        struct part part;
-        REDUCE(part, &reader, stretches[1], last[1], y,
-               line_part(&reader, stretches[0], last[0], words + (ptrdiff_t)y * (last[0] + 1)));
-        finish(&reader, box, lane, part, &reading->allow);
+        const struct reader reader = reader_of(reading, sweep, n, exact, general);
+        struct part lines[WIDEST_BOX];
+        for (int y = 0; y <= last[1]; y++)
+            lines[y] =
+                line_part(&reader, stretches[0], last[0], words + (ptrdiff_t)y * (last[0] + 1));
+        finish(&reader, box, lane, box_part(&reader, stretches[1], last[1], lines),
+               &reading->allow);
     }
 }
 
@@ -347,7 +357,7 @@ static void list_lines(const struct side *side, int rows, struct lines *lines)
 }
 
 LANE_FUNCTION void read_grid(struct sweep sweep, const struct reading *reading, bool exact,
-                             bool bordered, const struct box *box, const struct lines *lines,
+                             bool general, const struct box *box, const struct lines *lines,
                              int lane)
 {
     const struct plumb_texture *texture = reading->tap->texture;
@@ -365,58 +375,75 @@ LANE_FUNCTION void read_grid(struct sweep sweep, const struct reading *reading, 
     for (int n = 0; n < sweep.count; n++) {
         if (!sweep.results[n])
             continue;
-        const struct reader reader = reader_of(reading, sweep, n, exact, bordered);
+        const struct reader reader = reader_of(reading, sweep, n, exact, general);
         for (int i = 0; i < lines->count; i++) {
             const int y = lines->texels[i];
             const uint32_t *low = plumb_image_row(texture->low, sweep.first.plane, greatest(y, 0)),
                            *high =
                                plumb_image_row(texture->high, sweep.first.plane, greatest(y, 0));
-            REDUCE(parts[i], &reader, across, last, x,
-                   texel_part(&reader, &(struct words){read_columns(&columns[x], low),
-                                                       exact ? splat_int(0)
-                                                             : read_columns(&columns[x], high),
-                                                       outside[x] | -(y < 0)}));
+            struct words words[WIDEST_BOX];
+            for (int x = 0; x <= last; x++) {
+                words[x].low = read_columns(&columns[x], low);
+                if (!exact)
+                    words[x].high = read_columns(&columns[x], high);
+                if (general)
+                    words[x].outside = outside[x] | -(y < 0);
+            }
+            parts[i] = line_part(&reader, across, last, words);
         }
         for (int row = 0; row < reading->tap->rows; row++) {
             const int i = row * ROW + lane, extra = greatest(box->sides[1].extra[row], 0);
-            const struct part *line = &parts[lines->first[row]];
-            struct stretch along = stretch_at(box, 1, 1, i);
-            struct part part = over_stretch(&reader, &along, line[0], line[extra > 0]);
-            for (int y = 2; y <= extra; y++) {
-                along = stretch_at(box, 1, y, i);
-                part = with_stretch(&reader, part, &along, line[y - 1], line[y]);
-            }
-            finish(&reader, box, i, part, &reading->allow);
+            struct stretch down[WIDEST_BOX];
+            for (int y = 1; y <= greatest(extra, 1); y++)
+                down[y] = stretch_at(box, 1, y, i);
+            finish(&reader, box, i, box_part(&reader, down, extra, &parts[lines->first[row]]),
+                   &reading->allow);
         }
     }
 }
 
 LANE_FUNCTION void read_boxes_as(struct sweep sweep, const struct reading *reading, bool exact,
-                                 bool bordered, const struct box *boxes, int count)
+                                 bool general, const struct box *boxes, int count)
 {
     const struct tap *tap = reading->tap;
     if (tap->grid) {
         struct lines lines;
         list_lines(&boxes->sides[1], tap->rows, &lines);
         EACH_VECTOR (lane)
-            read_grid(sweep, reading, exact, bordered, boxes, &lines, lane);
+            read_grid(sweep, reading, exact, general, boxes, &lines, lane);
         return;
     }
     for (const struct box *box = boxes; box < boxes + count; box++)
         EACH_VECTOR (lane)
             if (!(tap->idle >> (box->first_row * ROW + lane) / LANES & 1))
-                read_scattered(sweep, reading, exact, bordered, box, lane);
+                read_scattered(sweep, reading, exact, general, box, lane);
 }
 
-LANE_FUNCTION void sweep_boxes(struct sweep sweep, const struct reading *reading,
-                               const struct box *boxes, int count)
+/* The commonest encodings each get a copy with no decision left in it. Each is a function of its
+ * own, or compilers take minutes over them. */
+#define READER(name, sweep_read, exact, general)                                                  \
+    static __attribute__((noinline)) void name(struct sweep sweep, const struct reading *reading, \
+                                               const struct box *boxes, int count)                \
+    {                                                                                             \
+        read_boxes_as(sweep_read, reading, exact, general, boxes, count);                         \
+    }
+READER(read_exact_bytes, sweep_as(sweep, PLUMB_UNORM, 8), true, false)
+READER(read_bytes, sweep_as(sweep, PLUMB_UNORM, 8), false, false)
+READER(read_halves, sweep_as(sweep, PLUMB_HALF, 16), false, false)
+READER(read_floats, sweep_as(sweep, PLUMB_FLOAT, 32), false, false)
+READER(read_any, sweep, false, true)
+#undef READER
+
+static void sweep_boxes(struct sweep sweep, const struct reading *reading, const struct box *boxes,
+                        int count)
 {
-    if (has_border(reading->source.samplers))
-        read_boxes_as(sweep, reading, false, true, boxes, count);
-    else if (reading->source.exact)
-        read_boxes_as(sweep, reading, true, false, boxes, count);
+    if (has_border(reading->source.samplers) ||
+        (sweep.count == 1 && sweep.first.encoding != PLUMB_FLOAT))
+        read_any(sweep, reading, boxes, count);
+    else if (sweep.count == 4)
+        (reading->source.exact ? read_exact_bytes : read_bytes)(sweep, reading, boxes, count);
     else
-        read_boxes_as(sweep, reading, false, false, boxes, count);
+        (sweep.count == 2 ? read_halves : read_floats)(sweep, reading, boxes, count);
 }
 
 static void read_boxes(const struct tap *tap, const struct source *source, const struct box *boxes,

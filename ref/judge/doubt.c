@@ -73,10 +73,11 @@ static void leave_out(const struct comparison *comparison, struct span *span, st
 }
 
 /* Where the capture is among what legal runs drew, their spread takes the place of the bounds.
- * Returns how many pixels that decides. A patch of others, however faint, is none of theirs. */
-static uint32_t narrow_to_spread(const struct comparison *comparison, const struct scale *scale,
-                                 struct span *span, const struct row_scale *own,
-                                 struct plumb_rect row, int32_t *marks)
+ * A patch of others, however faint, is none of theirs. */
+static void narrow_to_spread(struct doubt *doubt, uint32_t weight,
+                             const struct comparison *comparison, const struct scale *scale,
+                             struct span *span, const struct row_scale *own, struct plumb_rect row,
+                             int32_t *marks)
 {
     struct comparison seen = *comparison;
     seen.low = *comparison->spread.low;
@@ -85,14 +86,14 @@ static uint32_t narrow_to_spread(const struct comparison *comparison, const stru
     struct span runs;
     plumb_span_read(&runs, &seen, row.x, row.y, row.width);
     plumb_span_measure_widths(&runs, &seen, row.x, row.y, row.width);
-    uint32_t decided = 0;
     for (int i = 0; i < row.width; i++) {
-        bool was_wide = false, is_wide = false;
+        bool was_wide = false, is_wide = false, is_foreign = false;
         for (int channel = 0; channel < comparison->channels; channel++) {
             const float value = span->capture.at[channel][i], widest = own->widest.at[channel][i],
                         low = runs.low.at[channel][i], high = runs.high.at[channel][i],
                         beyond = distance_up(value, low) + distance_up(high, value),
                         width = runs.width.at[channel][i] + beyond;
+            is_foreign |= beyond > widest;
             was_wide |= span->width.at[channel][i] > widest;
             if (beyond > faintest(scale, own->visible.at[channel][i])) {
                 marks[i] |= IS_EXCUSED;
@@ -103,9 +104,9 @@ static uint32_t narrow_to_spread(const struct comparison *comparison, const stru
             }
             is_wide |= span->width.at[channel][i] > widest;
         }
-        decided += was_wide && !is_wide;
+        doubt->vouched += was_wide && !is_wide ? weight : 0;
+        doubt->foreign += is_foreign ? weight : 0;
     }
-    return decided;
 }
 
 /* With no bounds, and no difference that counts, there is nothing to measure. */
@@ -138,7 +139,7 @@ void plumb_doubt_add(struct doubt *doubt, const struct comparison *comparison,
     if (comparison->left_out)
         leave_out(comparison, span, &own, row);
     if (comparison->spread.low)
-        doubt->vouched += narrow_to_spread(comparison, scale, span, &own, row, found) * weight;
+        narrow_to_spread(doubt, weight, comparison, scale, span, &own, row, found);
     for (int channel = 0; channel < comparison->channels; channel++)
         mark_channel(scale, span, &own, channel, row.width, edge, found);
     for (int i = 0; i < row.width; i++) {
@@ -162,6 +163,7 @@ void plumb_doubt_merge(struct doubt *doubt, const struct doubt *part)
 {
     doubt->undecided += part->undecided;
     doubt->vouched += part->vouched;
+    doubt->foreign += part->foreign;
     doubt->excused += part->excused;
     add_share(&doubt->outline, part->outline, 1);
     for (int i = 0; i < PLUMB_MAX_BEFORE; i++)

@@ -21,6 +21,7 @@ struct share {
 
 struct doubt {
     uint32_t undecided, vouched, excused;   /* pixels */
+    uint32_t foreign;                       /* those that are far from all that a spread has */
     struct share outline;                   /* each pixel counts by its contrast */
     struct share changes[PLUMB_MAX_BEFORE]; /* and here by its distance from each earlier picture */
 };

@@ -15,6 +15,13 @@ struct scale {
 bool plumb_scale_find(struct plumb_engine *engine, const struct comparison *comparison,
                       struct scale *scale, struct plumb_error *error);
 
+/* How many pixels are more than a few strays. */
+static inline uint32_t more_than_strays(const struct plumb_image *picture)
+{
+    const uint32_t share = (uint32_t)picture->width * (uint32_t)picture->height / 8192;
+    return share > PLUMB_PATCH_PIXELS ? share : PLUMB_PATCH_PIXELS;
+}
+
 /* One row of a block. */
 struct row_scale {
     struct colors contrast; /* the greatest step to one of the four neighbours */

@@ -87,9 +87,10 @@ bool plumb_weigh(struct plumb_engine *engine, const struct plumb_evidence *evide
         };
         memcpy(verdict->strays, tally->strays, sizeof tally->strays);
         state_doubt(&weighing, verdict);
-        verdict->outcome = tally->outside                  ? PLUMB_MISMATCH
-                           : plumb_decides_enough(verdict) ? PLUMB_PASS
-                                                           : PLUMB_INCONCLUSIVE;
+        const bool is_known = tally->doubt.foreign < more_than_strays(&comparison->picture);
+        verdict->outcome = tally->outside                              ? PLUMB_MISMATCH
+                           : is_known && plumb_decides_enough(verdict) ? PLUMB_PASS
+                                                                       : PLUMB_INCONCLUSIVE;
     }
     free(weighing.marks);
     return ok;

@@ -20,6 +20,23 @@ expect 3 "$PLUMBLINE" check floor.yaml --on desktop
 expect 0 "$PLUMBLINE" render floor.yaml --set depth_gain=4.6 -o wrong.png
 expect 3 "$PLUMBLINE" diff floor.yaml wrong.png --no-diagnosis
 
+# Scattered pixels that no run drew are too few to be a share of anything, but stop a pass.
+cat >specks.frag <<'END'
+#version 330 core
+uniform sampler2D right;
+in vec2 uv;
+out vec4 color;
+void main()
+{
+    color = texture(right, uv);
+    if (ivec2(gl_FragCoord.xy) % ivec2(4, 100) == ivec2(0, 70))
+        color.rgb -= 0.25;
+}
+END
+echo '{images: {right: {file: right.png}}, passes: [{fragment: specks.frag, inputs: {right: right}}]}' >specks.yaml
+expect 0 "$PLUMBLINE" render specks.yaml -o specks.png
+expect 3 "$PLUMBLINE" diff floor.yaml specks.png --no-diagnosis
+
 # own_picture STATUS EXPRESSION
 own_picture() {
     printf '#version 330\nin vec2 uv;\nout vec4 color;\nvoid main() { color = vec4(vec3(%s), 1); }\n' "$2" >a.frag

@@ -27,12 +27,6 @@ void plumb_baseline_destroy(struct baseline *baseline)
     *baseline = (struct baseline){0};
 }
 
-uint32_t plumb_enough_solid(const struct plumb_image *picture)
-{
-    const uint32_t share = (uint32_t)(pixels_of(picture) / 8192);
-    return share > PLUMB_PATCH_PIXELS ? share : PLUMB_PATCH_PIXELS;
-}
-
 static float edge_at(const struct row_scale *row, int channels, int i)
 {
     float edge = 0;
@@ -127,7 +121,7 @@ static void compare_span(struct comparing *comparing, struct plumb_rect span)
             if (distances.at[channel][i] <= visible)
                 continue;
             differs = true;
-            for (int side = 0; fresh && found->solid < plumb_enough_solid(pictures) && side < 2;
+            for (int side = 0; fresh && found->solid < more_than_strays(pictures) && side < 2;
                  side++)
                 solid = solid || !is_nearby(&pictures[side], x, y, channel,
                                             values[1 - side].at[channel][i], visible);

@@ -31,9 +31,6 @@ void plumb_baseline_destroy(struct baseline *baseline);
 struct difference plumb_difference(struct baseline *baseline, const struct plumb_image *first,
                                    const struct plumb_image *second, bool unexplained_only);
 
-/* How many solid pixels are more than a few strays. */
-uint32_t plumb_enough_solid(const struct plumb_image *picture);
-
 /* Adds the marked pixels and their neighbours to those that are explained. */
 void plumb_baseline_explain(struct baseline *baseline, const uint8_t *marks);
 

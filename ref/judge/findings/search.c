@@ -81,7 +81,7 @@ static bool shows(const struct search *search, enum plumb_hazard_kind kind,
         return difference.fresh > 0;
     const bool out_of_range =
         kind == PLUMB_HAZARD_HALF_OVERFLOW || kind == PLUMB_HAZARD_HALF_UNDERFLOW;
-    if (difference.solid >= (out_of_range ? 1 : plumb_enough_solid(picture)))
+    if (difference.solid >= (out_of_range ? 1 : more_than_strays(picture)))
         return true;
     if (search->options->view || difference.fresh < PLUMB_PATCH_PIXELS)
         return false;

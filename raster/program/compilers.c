@@ -163,8 +163,22 @@ static plumb_id quotient(struct plumb_program *program, plumb_id a, plumb_id b)
     return result != NO_ID ? result : EMIT(MUL, a, inverse);
 }
 
+/* In mix(a, b, b.w), where b is itself a mix from a, b.w - a.w cancels to a product. That product
+ * then stands alone, and is not fused into b.w. */
+static plumb_id share_beside(struct plumb_program *program, plumb_id from, plumb_id to,
+                             plumb_id share)
+{
+    const struct instruction inner = maker_of(program, to), own = maker_of(program, share);
+    if (inner.op != PLUMB_OP_FMA || own.op != PLUMB_OP_FMA || inner.operands[2] != from ||
+        inner.operands[0] != own.operands[0])
+        return share;
+    const plumb_id product = EMIT(MUL, own.operands[0], own.operands[1]);
+    return EMIT(ADD, product, own.operands[2]);
+}
+
 static plumb_id mix(struct plumb_program *program, plumb_id from, plumb_id to, plumb_id share)
 {
+    share = share_beside(program, from, to, share);
     const plumb_id written = EMIT(SUB, to, from), fused = difference(program, to, from),
                    step = fused != NO_ID ? EMIT(COMPILED, fused, written) : written,
                    moved = is_literal(program, from) && is_literal(program, to)

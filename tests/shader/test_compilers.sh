@@ -57,6 +57,13 @@ varies highp 'if (x > 4.0) discard; r = dFdx(x);' 4 0 1 0
 inside diff a.yaml run.exr
 says "a.frag:7: a derivative"
 
+# Each mediump shift is on 16 bits, or not, by itself. The capture has one of each.
+counts='int n = 16 + int(y) / 4, a = 1 + int(x), b = 9 + int(x);'
+shader highp "$counts r = float(a >> (n - 16)) - float(b >> n);"
+"$PLUMBLINE" render a.yaml -o run.exr
+shader highp "$counts r = float(a >> n) - float(b >> n);"
+inside diff a.yaml run.exr
+
 # What stays decided.
 decided() {
     shader highp "$1"

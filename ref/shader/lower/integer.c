@@ -4,10 +4,11 @@
 #define SHIFT_DOWN(x, count) OP(UINT_SHIFT_RIGHT, x, INT(count))
 #define MASKED(x, mask) OP(BIT_AND, x, INT(mask))
 
-/* False in the picture, and a GPU's choice. */
+/* False in the picture, and a GPU's choice. Each has its own number, since equal instructions
+ * are merged, and the second pass would make them choose alike. */
 static vec at_will(struct lowering *l)
 {
-    return OP(LESS, FLOAT(1), OP(EITHER, FLOAT(0), FLOAT(2)));
+    return OP(LESS, FLOAT(1), OP(EITHER, FLOAT(0), FLOAT(2 + l->choices++)));
 }
 
 /* The limits change no value. They keep the range of an uncertain remainder inside its divisor. */
@@ -27,7 +28,7 @@ static vec signed_modulus(struct lowering *l, vec a, vec b)
     vec rest = signed_remainder(l, a, b), zero = INT(0), backward = OP(INT_LESS, b, zero);
     vec opposed = OP(INT_SELECT, backward, OP(INT_LESS, zero, rest), OP(INT_LESS, rest, zero));
     vec modulus = OP(INT_SELECT, opposed, OP(INT_ADD, rest, b), rest);
-    /* A range of its own, since every at_will is one choice. The factor undoes b's rounding. */
+    /* The factor undoes b's rounding. */
     vec most =
         OP(MUL, OP(FROM_INT, OP(INT_SELECT, backward, INT(INT32_MAX), b)), FLOAT(1 + 0x1p-22f));
     vec anything =

@@ -72,7 +72,7 @@ struct lowering {
     uint32_t function;
     struct loop *loop;
     int depth, nesting;
-    uint32_t searches;
+    uint32_t searches, choices;
     int64_t effort; /* left to spend */
 };
 

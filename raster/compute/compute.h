@@ -120,12 +120,6 @@ static inline void set_code(uint32_t *word, struct channel channel, int32_t code
     *word = (*word & ~mask) | ((uint32_t)code << channel.shift & mask);
 }
 
-/* A STORE's or an ATOMIC's value number `index`, of `count`. */
-static inline struct operand argument_of(const struct step *step, int index, int count)
-{
-    return step[index / 3 - divide_up(count, 3)].operands[index % 3];
-}
-
 static inline const int32_t *argument_row(const struct machine *machine, const struct step *step,
                                           int index, int count, int row)
 {

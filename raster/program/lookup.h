@@ -19,7 +19,7 @@ void plumb_run_lookup(const struct machine *machine, const struct step *step, in
 
 static inline struct operand lookup_operand(const struct step *step, int index)
 {
-    return step[index / 3 - 3].operands[index % 3];
+    return argument_of(step, index, LOOKUP_OPERANDS);
 }
 
 #endif

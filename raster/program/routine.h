@@ -41,6 +41,12 @@ struct step {
     plumb_id source;
 };
 
+/* A lookup, a STORE or an ATOMIC has `count` values, three to each of the steps just before it. */
+static inline struct operand argument_of(const struct step *step, int index, int count)
+{
+    return step[index / 3 - divide_up(count, 3)].operands[index % 3];
+}
+
 /* Routines with the same options that may lend their steps to later ones, and must outlive their
  * use. It starts as zeros, and any number of threads may compile with it. */
 enum { ROUTINE_TABLE_SIZE = 64 };

@@ -56,11 +56,12 @@ static inline struct plumb_image columns_of(const struct plumb_image *image, int
                                 .words = image->words + x};
 }
 
-static inline bool have_same_row(const struct plumb_image *a, const struct plumb_image *b, int y)
+static inline bool have_same_span(const struct plumb_image *a, const struct plumb_image *b, int x,
+                                  int y, int count)
 {
     for (int plane = 0; plane < plumb_format_info(a->format)->planes; plane++)
-        if (memcmp(plumb_image_row(a, plane, y), plumb_image_row(b, plane, y),
-                   (size_t)a->width * sizeof(uint32_t)) != 0)
+        if (memcmp(plumb_image_row(a, plane, y) + x, plumb_image_row(b, plane, y) + x,
+                   (size_t)count * sizeof(uint32_t)) != 0)
             return false;
     return true;
 }

@@ -31,7 +31,7 @@ static void widen_row(void *context, int y, int thread)
         for (int high = 0; high < 2; high++) {
             const struct plumb_image end =
                 columns_of(high ? &job->spread->high : &job->spread->low, x, count);
-            if (!have_same_row(&end, &picture, y))
+            if (!have_same_span(&end, &picture, 0, y, count))
                 widen_end(end, picture, y, high ? 1 : -1);
         }
     }

@@ -216,7 +216,8 @@ static void allow_for_set_up(const struct triangle_ranges *ranges, const struct 
 static vfloat corner_moves(const struct triangle_ranges *ranges)
 {
     const struct batch *batch = ranges->batch;
-    const struct plumb_allowances *allow = &batch->vertex.allow;
+    if (batch->vertex.allow.vertex_pixels > 1.0f / SUBPIXELS)
+        return splat(ranges->step);
     vint stay = ranges->in_front & ~bits_mask(ranges->cut_in_depth | ranges->cut_by_distance);
     vfloat most = splat(0);
     for (int i = 0; i < 3 * 2 && any_lane(stay); i++) {
@@ -232,8 +233,7 @@ static vfloat corner_moves(const struct triangle_ranges *ranges)
                 (size <= 3 * batch->scale[axis]);
         most = greater(most, off);
     }
-    return allow->vertex_pixels > 1.0f / SUBPIXELS ? splat(ranges->step)
-                                                   : pick(stay, most, splat(ranges->step));
+    return pick(stay, most, splat(ranges->step));
 }
 
 void LEVEL(set_up_planes)(const struct tile *tile, const struct triangle_ranges *ranges,

@@ -146,16 +146,6 @@ bool plumb_gauge_init(struct gauge *gauge, const struct plumb_evidence *evidence
     return true;
 }
 
-static bool is_same_span(const struct plumb_image *a, const struct plumb_image *b, int x, int y,
-                         int count)
-{
-    bool same = a->format == b->format;
-    for (int plane = 0; same && plane < plumb_format_info(a->format)->planes; plane++)
-        same = memcmp(plumb_image_row(a, plane, y) + x, plumb_image_row(b, plane, y) + x,
-                      (size_t)count * sizeof(uint32_t)) == 0;
-    return same;
-}
-
 struct totals {
     double excess, uncured, distance, outside, moved, changed;
     double fault_squared, change_squared, fault_by_change;
@@ -224,7 +214,8 @@ static struct misfit read_rows(const struct gauge *gauge, const struct compariso
             const int count = fewer_of(SPAN, picture->width - x);
             struct span_sums sums = *sums_at(gauge, x, y);
             add_up(&was, sums);
-            if (!is_same_span(picture, &gauge->comparison.picture, x, y, count)) {
+            if (picture->format != gauge->comparison.picture.format ||
+                !have_same_span(picture, &gauge->comparison.picture, x, y, count)) {
                 struct span own, other;
                 plumb_span_read(&own, &gauge->comparison, x, y, count);
                 plumb_span_read(&other, comparison, x, y, count);

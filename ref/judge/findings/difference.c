@@ -149,9 +149,7 @@ struct difference plumb_difference(struct baseline *baseline, const struct plumb
     for (int y = 0; y < first->height; y++) {
         for (int x = 0; x < first->width; x += SPAN) {
             const int count = fewer_of(SPAN, first->width - x);
-            const struct plumb_image views[] = {columns_of(first, x, count),
-                                                columns_of(second, x, count)};
-            if (!have_same_row(&views[0], &views[1], y))
+            if (!have_same_span(first, second, x, y, count))
                 compare_span(&comparing, (struct plumb_rect){x, y, count, 1});
         }
     }

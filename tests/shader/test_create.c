@@ -63,7 +63,9 @@ static void check_triangle(struct plumb_shader_stages stages)
     int surface = plumb_plan_add_surface(&plan, "triangle", draw->targets[0]);
 
     struct plumb_rendering rendering = {0};
-    struct plumb_engine *engine = plumb_engine_create(NULL, &error);
+    /* A driver is forked, and could inherit the sanitizer's lock from a thread that is starting. */
+    struct plumb_engine *engine =
+        plumb_engine_create(&(struct plumb_engine_options){.threads = 1}, &error);
     assert_succeeds(
         plumb_run(engine, &plan, plumb_profile_at(0), PLUMB_PICTURE, surface, &rendering, &error),
         error);

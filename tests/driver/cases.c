@@ -2,18 +2,6 @@
 #include "cases.h"
 
 #include <stdio.h>
-#include <string.h>
-
-/* On ARM, lavapipe 22 aborts in LLVM when it widens a half. */
-static bool aborts_on_halves(const char *device, const char *version)
-{
-#ifdef __aarch64__
-    return strcmp(device, "lavapipe") == 0 && strstr(version, "Mesa 22.");
-#else
-    (void)device, (void)version;
-    return false;
-#endif
-}
 
 int main(int count, char **arguments)
 {
@@ -31,16 +19,11 @@ int main(int count, char **arguments)
     const struct plumb_driver_info *info = plumb_driver_info(rig.driver);
     printf("%s, %s; bits %d/%d/%d\n", info->name, info->version, info->subpixel_bits,
            info->subtexel_bits, info->lod_bits);
-    const bool skips = aborts_on_halves(options.device, info->version);
-    if (skips) {
-        puts("skipped: attributes_are_converted, since a 16-bit float aborts this driver");
-        cmocka_set_skip_filter("attributes_are_converted");
-    }
 
 #define LIST_CASE(name) cmocka_unit_test_prestate(name, &rig),
     const struct CMUnitTest tests[] = {DRIVER_CASES(LIST_CASE)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     plumb_driver_close(rig.driver);
     rig_clear(&rig);
-    return skips && !failures ? 77 : test_status(failures);
+    return test_status(failures);
 }

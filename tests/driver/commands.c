@@ -2,6 +2,8 @@
 #include "cases.h"
 #include "plan/owned.h"
 
+#include <math.h>
+
 static const float red[] = {1, 0, 0, 1};
 
 /* Each texel is `first` plus `step` for each row. */
@@ -153,8 +155,8 @@ void one_sample_goes_to_several(void **state)
     }
 }
 
-/* No API fetches an attribute from an odd byte, or from two places. A copy writes its buffer the
- * second time. */
+/* No API fetches an attribute from an odd byte, or from two places. A copy writes its buffer every
+ * other time. */
 void attributes_are_converted(void **state)
 {
     static const struct plumb_shader shader = {
@@ -165,12 +167,15 @@ void attributes_are_converted(void **state)
         }),
         .fragment_glsl = GLSL(flat in vec4 paint; out vec4 result; void main() { result = paint; })
     };
-    /* From byte 7: the shorts -2 and 3, and the half 0.5. */
-    static const uint32_t words[] = {0, 0xfe000000, 0x000003ff, 0x00000038};
-    for (int written = 0; written < 2; written++) {
+    static const uint32_t halves[] = {0x3800, 0x83ff, 0x0400, 0x7bff, 0xfc00};
+    static const float values[] = {0.5f, -0x3ffp-24f, 0x1p-14f, 65504, -INFINITY};
+    for (size_t turn = 0; turn < 2 * sizeof halves / sizeof *halves; turn++) {
+        /* From byte 7: the shorts -2 and 3, and the half. */
+        const uint32_t half = halves[turn / 2],
+                       words[] = {0, 0xfe000000, half << 24 | 0x3ff, half >> 8};
         struct rig *rig = rig_start(state);
         int buffer = rig_buffer(rig, words, sizeof words), target = rig_surface(rig, PLUMB_RGBA32F);
-        if (written) {
+        if (turn % 2) {
             struct plumb_command *copy = rig_move(rig, PLUMB_COPY, PLUMB_NONE, PLUMB_NONE);
             copy->from.buffer = buffer;
             copy->to.buffer = buffer = rig_buffer(rig, NULL, sizeof words);
@@ -187,7 +192,9 @@ void attributes_are_converted(void **state)
                                "tone", 2, {PLUMB_VERTEX_FLOAT, 1, 16, false}, buffer, 11, 0, 0});
         if (!rig_run(rig))
             return;
-        assert_pixel(rig, target, 0, 0, -2, 3, 0.5f, 1);
+        assert_pixel(rig, target, 0, 0, -2, 3);
+        assert_true(plumb_image_value(&rig->images[target], 0, 0, 2) == values[turn / 2]);
+        assert_true(plumb_image_value(&rig->images[target], 0, 0, 3) == 1);
         assert_pixel(rig, target, 5, 5, 1, 0, 0, 1);
     }
 }

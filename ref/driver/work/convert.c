@@ -4,7 +4,7 @@
 enum { GROUP_SIZE = 64 };
 
 /* plumb_vertex_read, for one value an invocation. `format` is its type, components, bits and bgra.
- */
+ * unpackHalf2x16 would abort lavapipe 22 on a processor without F16C, whatever the format. */
 static const struct plumb_shader converter = {
     .name = "convert",
     .compute_glsl =
@@ -15,12 +15,20 @@ static const struct plumb_shader converter = {
         "uniform ivec4 format;\n"
         "uniform uvec3 offset_stride_rows;\n"
         "uniform uvec2 first_of_width;\n"
+        "uint widen(uint code)\n"
+        "{\n"
+        "    uint size = code & 0x7fffu;\n"
+        "    uint wide = (size << 13) + (size < 0x7c00u ? 0x38000000u : 0x70000000u);\n"
+        "    if (size < 0x400u)\n"
+        "        wide = floatBitsToUint(float(size) * (1.0 / 16777216.0));\n"
+        "    return (code & 0x8000u) << 16 | wide;\n"
+        "}\n"
         "uint convert(uint code, int bits)\n"
         "{\n"
         "    int with_sign = bitfieldExtract(int(code), 0, bits);\n"
         "    uint most = 0xffffffffu >> (32 - bits);\n"
         "    switch (format.x) {\n"
-        "    case 0: return bits == 16 ? floatBitsToUint(unpackHalf2x16(code).x) : code;\n"
+        "    case 0: return bits == 16 ? widen(code) : code;\n"
         "    case 1: return floatBitsToUint(float(code) / float(most));\n"
         "    case 2: return floatBitsToUint(max(float(with_sign) / float(most >> 1), -1.0));\n"
         "    case 3: return floatBitsToUint(float(code));\n"

@@ -16,6 +16,7 @@ set(seconds 300)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   set(launchers "${PROJECT_BINARY_DIR}/launchers")
   set(seconds 3000)
+  add_compile_definitions(TEST_EMULATED)
 endif()
 
 get_filename_component(assets "${PROJECT_SOURCE_DIR}/../shared/assets" ABSOLUTE)

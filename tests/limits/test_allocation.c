@@ -155,7 +155,8 @@ static void fail_each_at(const char *path, const char *text, int threads)
     until_failure = LONG_MAX;
     assert_succeeds(run(&job, wanted, &error), error);
     const long count = LONG_MAX - atomic_exchange(&until_failure, -1),
-               stride = getenv("PLUMB_EVERY_ALLOCATION") ? 1 : 1 + count / (UNDER_ASAN ? 25 : 400);
+               share = UNDER_ASAN || TEST_STRIDE > 1 ? 25 : 400,
+               stride = getenv("PLUMB_EVERY_ALLOCATION") ? 1 : 1 + count / share;
     for (long turn = 0;; turn += stride) {
         long before = live;
         error = (struct plumb_error){0};

@@ -27,9 +27,9 @@ const char *test_checkout(const char *name);
 const char *test_write(const char *name, const void *bytes, size_t size);
 const char *test_write_text(const char *name, const char *text);
 
-/* For a long list of like cases: a sanitizer's build, which is ten times as slow, takes every
- * fifth. */
-#ifdef __SANITIZE_ADDRESS__
+/* For a long list of like cases: a sanitizer's build or an emulated one, which is ten times as
+ * slow, takes every fifth. */
+#if defined(__SANITIZE_ADDRESS__) || defined(TEST_EMULATED)
 enum { TEST_STRIDE = 5 };
 #else
 enum { TEST_STRIDE = 1 };

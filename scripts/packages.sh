@@ -16,7 +16,7 @@ record_packages=(python3-renderdoc)
 # For the engine inside the stepper's page. clang also makes the code generator's stencils.
 page_packages=(clang:clang lld:wasm-ld llvm:llvm-ar wasi-libc libclang-rt-dev-wasm32)
 test_packages=(
-    libcmocka-dev libmpfr-dev g++:g++ git:git jq:jq file:file dpkg-dev:dpkg-shlibdeps
+    libcmocka-dev libmpfr-dev libopengl-dev g++:g++ git:git jq:jq file:file dpkg-dev:dpkg-shlibdeps
     libxml2-utils:xmllint clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     nodejs:node npm:npm vulkan-validationlayers flake8:flake8 mypy:mypy mingw-w64-common
 )

@@ -17,6 +17,12 @@ void plumb_generator_expect(struct generator *generator, int reuse)
     (void)generator, (void)reuse;
 }
 
+int plumb_generator_segments(const struct generator *generator)
+{
+    (void)generator;
+    return 0;
+}
+
 bool plumb_generator_works(struct generator *generator)
 {
     (void)generator;

@@ -46,6 +46,7 @@ struct own_generator {
 
     pthread_mutex_t compiler_lock;
     struct llvm *llvm;
+    int names;
     atomic_bool lacks_llvm;
 };
 
@@ -106,10 +107,11 @@ static void compile(struct own_generator *own, struct kernel *kernel)
         return;
     if (!kernel->code && !kernel->failed && has_llvm(own)) {
         char name[32];
-        snprintf(name, sizeof name, "segment_%d", own->compiled++);
+        snprintf(name, sizeof name, "segment_%d", own->names++);
         char *ir = plumb_recipe_ir(recipe_of(kernel), own->target->lanes, name);
         kernel->code = ir ? (segment_code *)plumb_llvm_compile(own->llvm, ir, name) : NULL;
         kernel->failed = !kernel->code;
+        own->compiled += !kernel->failed;
         free(ir);
     }
     pthread_mutex_unlock(&own->compiler_lock);
@@ -164,6 +166,11 @@ void plumb_generator_expect(struct generator *generator, int reuse)
     struct own_generator *own = (struct own_generator *)generator;
     if (own && own->reuse != INT_MAX)
         own->reuse = least(greatest(reuse, 1), MOST_REUSE);
+}
+
+int plumb_generator_segments(const struct generator *generator)
+{
+    return generator ? ((const struct own_generator *)generator)->compiled : 0;
 }
 
 bool plumb_generator_works(struct generator *generator)

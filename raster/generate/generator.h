@@ -10,8 +10,12 @@
 struct generator *plumb_generator_create(int lanes, bool always);
 /* As plumb_engine_expect_frames. */
 void plumb_generator_expect(struct generator *generator, int reuse);
-/* These two take NULL. The second loads LLVM, and says whether that could be done. */
+
+/* These take NULL. */
 void plumb_generator_destroy(struct generator *generator);
+/* How many segments have been compiled. */
+int plumb_generator_segments(const struct generator *generator);
+/* Loads LLVM, and says whether that could be done. */
 bool plumb_generator_works(struct generator *generator);
 
 #endif

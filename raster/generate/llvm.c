@@ -11,10 +11,11 @@
 #include <string.h>
 
 /* Pointers without a type came in 15. No release reads the bitcode of a later one. */
-enum { OLDEST = PLUMB_BITCODE_VERSION > 15 ? PLUMB_BITCODE_VERSION : 15, NEWEST = 21 };
+enum { OLDEST = PLUMB_BITCODE_VERSION > 15 ? PLUMB_BITCODE_VERSION : 15, NEWEST = 23 };
 enum { LINK_ONCE_ODR = 3, CODE_GEN_DEFAULT = 2, RELOC_DEFAULT = 0, MODEL_JIT = 1, OBJECT_FILE = 1 };
 
 typedef struct opaque *ref;
+typedef ref create_linker(void *context, ref session, const char *triple);
 
 #define FUNCTIONS(X)                                                                            \
     X(void, InitializeX86TargetInfo, (void))                                                    \
@@ -34,11 +35,15 @@ typedef struct opaque *ref;
     X(ref, GetNextFunction, (ref))                                                              \
     X(int, IsDeclaration, (ref))                                                                \
     X(void, SetLinkage, (ref, int))                                                             \
+    X(void, RemoveStringAttributeAtIndex, (ref, unsigned, const char *, unsigned))              \
     X(int, LinkModules2, (ref, ref))                                                            \
     X(ref, CreatePassBuilderOptions, (void))                                                    \
     X(void, DisposePassBuilderOptions, (ref))                                                   \
     X(ref, RunPasses, (ref, const char *, ref, ref))                                            \
     X(int, TargetMachineEmitToMemoryBuffer, (ref, ref, int, char **, ref *))                    \
+    X(ref, OrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager, (ref))                    \
+    X(ref, OrcCreateLLJITBuilder, (void))                                                       \
+    X(void, OrcLLJITBuilderSetObjectLinkingLayerCreator, (ref, create_linker *, void *))        \
     X(ref, OrcCreateLLJIT, (ref *, ref))                                                        \
     X(ref, OrcDisposeLLJIT, (ref))                                                              \
     X(const char *, OrcLLJITGetTripleString, (ref))                                             \
@@ -96,6 +101,14 @@ static bool succeeds(ref error)
     return !error;
 }
 
+/* The linker that 17 prefers looks for LLVM's functions among the program's own, and so fails in a
+ * library that was loaded privately. */
+static ref plain_linker(void *context, ref session, const char *triple)
+{
+    (void)context, (void)triple;
+    return api.OrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);
+}
+
 struct llvm *plumb_llvm_open(const struct target *target)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -104,8 +117,9 @@ struct llvm *plumb_llvm_open(const struct target *target)
     if (!llvm)
         return NULL;
     llvm->target = target;
-    ref x86;
-    if (succeeds(api.OrcCreateLLJIT(&llvm->jit, NULL)) &&
+    ref x86, builder = api.OrcCreateLLJITBuilder();
+    api.OrcLLJITBuilderSetObjectLinkingLayerCreator(builder, plain_linker, NULL);
+    if (succeeds(api.OrcCreateLLJIT(&llvm->jit, builder)) &&
         !api.GetTargetFromTriple(api.OrcLLJITGetTripleString(llvm->jit), &x86, NULL) &&
         (llvm->machine =
              api.CreateTargetMachine(x86, api.OrcLLJITGetTripleString(llvm->jit), "x86-64",
@@ -130,6 +144,17 @@ static void keep_quiet(ref diagnostic, void *context)
     (void)diagnostic, (void)context;
 }
 
+/* From 23 on, nothing is inlined into a function for another processor. So a stencil loses the one
+ * that clang named, and takes the target machine's, as a segment does. */
+static void prepare_stencil(ref function)
+{
+    static const char *const attributes[] = {"target-cpu", "target-features", "tune-cpu"};
+    api.SetLinkage(function, LINK_ONCE_ODR);
+    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+        api.RemoveStringAttributeAtIndex(function, ~0u, attributes[i],
+                                         (unsigned)strlen(attributes[i]));
+}
+
 /* Only the stencils that the module calls are read. */
 static bool link_stencils(const struct llvm *llvm, ref context, ref module)
 {
@@ -142,7 +167,7 @@ static bool link_stencils(const struct llvm *llvm, ref context, ref module)
         return false;
     for (ref each = api.GetFirstFunction(stencils); each; each = api.GetNextFunction(each))
         if (!api.IsDeclaration(each))
-            api.SetLinkage(each, LINK_ONCE_ODR);
+            prepare_stencil(each);
     return !api.LinkModules2(module, stencils);
 }
 

@@ -68,7 +68,7 @@ struct plumb_engine *plumb_engine_create(const struct plumb_engine_options *opti
         if (chosen.code == PLUMB_GENERATED && !plumb_generator_works(engine->generator)) {
             plumb_engine_destroy(engine);
             plumb_fail(error, PLUMB_NO_DRIVER,
-                       "generated code needs AVX2, a build with clang, and libLLVM 15 to 21");
+                       "generated code needs AVX2, a build with clang, and libLLVM 15 to 23");
             return NULL;
         }
         engine->pool = plumb_pool_create(chosen.threads, PLUMB_MAX_THREADS);
@@ -117,6 +117,11 @@ int plumb_engine_threads(const struct plumb_engine *engine)
 void plumb_engine_expect_frames(struct plumb_engine *engine, int count)
 {
     plumb_generator_expect(engine->generator, count);
+}
+
+int plumb_engine_generated(const struct plumb_engine *engine)
+{
+    return plumb_generator_segments(engine->generator);
 }
 
 const char *plumb_engine_simd(const struct plumb_engine *engine)

@@ -132,16 +132,21 @@ static json_int_t count_triangles(const struct plumb_frame *frame)
     return count;
 }
 
+static const char *code_of(const struct cli_scene *scene)
+{
+    return plumb_engine_generated(scene->engine) ? "generated" : "interpreted";
+}
+
 static json_t *as_json(const struct bench *bench)
 {
     const struct cli_scene *scene = &bench->scene;
-    json_t *result =
-        with_timing(json_pack("{s:o, s:[ii], s:I, s:i, s:s, s:i}", "scene",
-                              plumb_json_text(bench->cli->operands[0]), "size", scene->frame.width,
-                              scene->frame.height, "triangles", count_triangles(&scene->frame),
-                              "threads", plumb_engine_threads(scene->engine), "simd",
-                              plumb_engine_simd(scene->engine), "frames", bench->frames),
-                    &bench->picture);
+    json_t *result = with_timing(
+        json_pack("{s:o, s:[ii], s:I, s:i, s:s, s:s, s:i}", "scene",
+                  plumb_json_text(bench->cli->operands[0]), "size", scene->frame.width,
+                  scene->frame.height, "triangles", count_triangles(&scene->frame), "threads",
+                  plumb_engine_threads(scene->engine), "simd", plumb_engine_simd(scene->engine),
+                  "code", code_of(scene), "frames", bench->frames),
+        &bench->picture);
     int failed = 0;
     if (cli_flag(bench->cli, "bounds"))
         failed |= json_object_set_new(result, "bounds", with_timing(json_object(), &bench->bounds));
@@ -170,9 +175,10 @@ static int report(const struct bench *bench)
     if (bench->cli->json)
         return cli_print_json(bench->cli, as_json(bench), CLI_PASS);
     plumb_progress_end();
-    printf("%dx%d, %" JSON_INTEGER_FORMAT " triangles, %d threads, %s, %d frames\n",
+    printf("%dx%d, %" JSON_INTEGER_FORMAT " triangles, %d threads, %s, %s, %d frames\n",
            scene->frame.width, scene->frame.height, count_triangles(&scene->frame),
-           plumb_engine_threads(scene->engine), plumb_engine_simd(scene->engine), bench->frames);
+           plumb_engine_threads(scene->engine), plumb_engine_simd(scene->engine), code_of(scene),
+           bench->frames);
     printf("%-10s %9s %9s %9s %9s\n", "ms", "median", "least", "CPU", "first");
     print_timing("picture", &bench->picture);
     if (cli_flag(bench->cli, "bounds"))

@@ -3,7 +3,7 @@
  *
  * sweep_bounds FAULTS_DIR KEEP_DIR API DEVICE PROFILE FIRST COUNT [SIDE]
  *
- * A scene with a summary stays in KEEP_DIR, with the capture that is outside. */
+ * A scene with a summary stays in KEEP_DIR, with the capture that is outside or was missed. */
 #include "judge/support/fault.h"
 #include "judge/support/random_scene.h"
 #include "support/support.h"
@@ -45,6 +45,14 @@ static void report(struct trial *trial, const char *what, const struct plumb_ver
     trial->summary = true;
 }
 
+static bool keep(struct sweep *sweep, const struct trial *trial, const char *name,
+                 const struct plumb_image *capture)
+{
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/%d.%s.dds", sweep->folder, trial->seed, name);
+    return plumb_image_write(capture, path, &sweep->error);
+}
+
 /* Every surface that the driver drew, in order, up to the first that is outside. */
 static bool judge_correct(struct sweep *sweep, struct trial *trial)
 {
@@ -69,10 +77,7 @@ static bool judge_correct(struct sweep *sweep, struct trial *trial)
         ok = plumb_driver_read(sweep->driver, i, &image, error) &&
              plumb_judge_capture(trial->judge, i, &image, &verdict, error);
         if ((alarm = ok && verdict.outcome == PLUMB_MISMATCH)) {
-            char path[PATH_SIZE];
-            snprintf(path, sizeof path, "%s/%d.%s.dds", sweep->folder, trial->seed,
-                     verdict.surface);
-            ok = plumb_image_write(&image, path, error);
+            ok = keep(sweep, trial, verdict.surface, &image);
             report(trial, "FALSE ALARM", &verdict);
         }
         plumb_image_destroy(&image);
@@ -98,10 +103,12 @@ static bool try_fault(struct sweep *sweep, struct trial *trial, const struct plu
                  plumb_outcome_name(verdict.outcome));
         sweep->passed += verdict.outcome == PLUMB_PASS;
         sweep->planted++;
-        if (verdict.outcome == PLUMB_MISMATCH)
-            sweep->caught++;
-        else
+        sweep->caught += verdict.outcome == PLUMB_MISMATCH;
+        if (verdict.outcome != PLUMB_MISMATCH) {
             report(trial, what, &verdict);
+            ok = keep(sweep, trial, "right", &trial->correct) &&
+                 keep(sweep, trial, "faulty", &image);
+        }
     }
     plumb_image_destroy(&image);
     return ok || plumb_fail_at(error, "%s", fault_text(fault, "name"));

@@ -30,6 +30,8 @@ struct plumb_engine *plumb_engine_create(const struct plumb_engine_options *opti
 void plumb_engine_destroy(struct plumb_engine *engine);
 int plumb_engine_threads(const struct plumb_engine *engine);
 const char *plumb_engine_simd(const struct plumb_engine *engine);
+/* How many pieces of programs it has generated code for. With 0, all was interpreted. */
+int plumb_engine_generated(const struct plumb_engine *engine);
 
 /* The work from now on will be done so many times, so code that pays over those is generated at
  * once. Set it back to 1 after the first. */

@@ -1,6 +1,8 @@
 /* Prepares a pass of triangles, and runs its stages. */
 #include "pipeline/geometry.h"
 
+#include "refine/sheets.h"
+
 #include "pipeline/bounds/twins.h"
 
 #include <plumbline/fpu.h>
@@ -180,6 +182,8 @@ static bool draw(struct geometry_work *work, struct plumb_error *error)
     PLUMB_DEFAULT_FPU;
     work->bounds = work->pass->reading == PLUMB_BOUNDS;
     bool ok = plumb_geometry_open(work, error) && run_stages(work, error);
+    if (ok && work->geometry->sheets)
+        work->geometry->sheets->count += work->batches[work->geometry->draw_count].first_triangle;
     plumb_geometry_close(work);
     return ok;
 }

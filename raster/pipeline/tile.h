@@ -90,6 +90,22 @@ static inline int quad_field_count(const struct batch *batch)
                                                                             : 0;
 }
 
+/* The last fields are a fragment's point on its sheet (bounds/sheets.h). That rests on the two
+ * clippers that were measured, and on a depth that is the plane's and nothing more. */
+enum { SHEET_FIELDS = 3 };
+
+static inline int sheet_field_count(const struct tile *tile)
+{
+    const struct batch *batch = tile->batch;
+    const struct plumb_depth_state *depth = &batch->draw->state.depth;
+    return tile->work->geometry->sheets && batch->corner_count == 3 && !batch->on_grid &&
+                   batch->vertex.allow.vertex_pixels <= 1.0f / SUBPIXELS && !batch->clip_count &&
+                   !depth->clamp && depth->bias_units == 0 && depth->bias_slope == 0 &&
+                   !exists(batch->fragment.outputs[PLUMB_OUT_DEPTH])
+               ? SHEET_FIELDS
+               : 0;
+}
+
 /* Where the lanes from `lane` on lie within their stamp. */
 LANE_FUNCTION vint lane_x(int lane)
 {

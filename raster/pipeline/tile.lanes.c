@@ -158,7 +158,8 @@ bool LEVEL(start_batch)(struct tile *tile, const struct batch *batch)
                          .quad_below = STAMP,
                          .registers = reserve(own, &own->second_registers,
                                               batch->blend.register_words, sizeof(int32_t))};
-    tile->field_count = FIELD_VARYINGS + batch->varying_count + quad_field_count(batch);
+    tile->field_count =
+        FIELD_VARYINGS + batch->varying_count + quad_field_count(batch) + sheet_field_count(tile);
     tile->row_limit = 0;
     tile->failures[0] = tile->failures[1] = (struct failures){0};
     return LEVEL(make_room)(tile, STAMPS) && !own->out_of_memory && !own->ran_away;

@@ -82,6 +82,64 @@ bool plumb_is_hermite(const struct plumb_program *program, struct instruction pr
            is_clamped(program, square.operands[0]);
 }
 
+/* 1 if `id` is a sum of squares with that of `x` among them, 0 if without it, and else -1. */
+static int has_square_of(const struct plumb_program *program, plumb_id id, plumb_id x, int depth)
+{
+    const struct instruction maker = plumb_as_written(program, id);
+    if (maker.op == PLUMB_OP_SQUARE)
+        return maker.operands[0] == x;
+    if (maker.op != PLUMB_OP_ADD || depth == DEEPEST_SEARCH)
+        return -1;
+    return has_square_of(program, maker.operands[0], x, depth + 1) |
+           has_square_of(program, maker.operands[1], x, depth + 1);
+}
+
+/* The other operand, if `id` is the greater of that and a number of at least `least`; or 0. */
+static plumb_id floored(const struct plumb_program *program, plumb_id id, float least)
+{
+    const struct instruction maker = plumb_as_written(program, id);
+    for (int i = 0; maker.op == PLUMB_OP_MAX && i < 2; i++) {
+        const struct instruction *floor = instruction_at(program, maker.operands[i]);
+        if (floor->known && float_of(floor->number.low) >= least)
+            return maker.operands[!i];
+    }
+    return 0;
+}
+
+/* x * inversesqrt(max(dot(v, v), tiny)), or x / max(length(v), tiny), for a component x of v. */
+static bool is_safely_normalised(const struct plumb_program *program, struct instruction written)
+{
+    for (int i = 0; written.op == PLUMB_OP_MUL && i < 2; i++) {
+        const struct instruction root = plumb_as_written(program, written.operands[i]);
+        if (root.op == PLUMB_OP_RSQRT &&
+            has_square_of(program, floored(program, root.operands[0], FLT_MIN),
+                          written.operands[!i], 0) > 0)
+            return true;
+    }
+    if (written.op != PLUMB_OP_DIV)
+        return false;
+    const struct instruction length =
+        plumb_as_written(program, floored(program, written.operands[1], 0x1p-63f));
+    return length.op == PLUMB_OP_SQRT &&
+           has_square_of(program, length.operands[0], written.operands[0], 0) > 0;
+}
+
+/* Where v may be 0, ranges divide its doubt by `tiny`. */
+plumb_id plumb_as_unit_component(struct plumb_program *program, struct instruction written)
+{
+    if (written.immediate & IS_RELAXED || !is_safely_normalised(program, written))
+        return 0;
+    const struct plumb_allowances *allow = &program->profile.allow;
+    const float most =
+        1 +
+        (allow->root_ulp + allow->divide_ulp + 4 * (allow->add_ulp + allow->multiply_ulp)) * ULP;
+    const plumb_id plain = plumb_operation(program, written);
+    return EMIT(
+        SELECT, EMIT(LESS_EQUAL, plain, plumb_float(program, INFINITY)),
+        EMIT(MIN, EMIT(MAX, plain, plumb_float(program, -most)), plumb_float(program, most)),
+        plain);
+}
+
 /* What `id` adds to `base`, times `sign`; or NO_ID. */
 static plumb_id offset_from(const struct plumb_program *program, plumb_id id, plumb_id base,
                             int sign)

@@ -231,6 +231,9 @@ plumb_id plumb_without_nan(struct plumb_program *program, struct instruction ext
 plumb_id plumb_as_extreme(struct plumb_program *program, struct instruction selection);
 /* Whether it is t t (3 - 2 t) of a t that is clamped to 0..1. */
 bool plumb_is_hermite(const struct plumb_program *program, struct instruction product);
+/* It is at most 1 in size, if it is a component of a vector that is normalised with a guard. Else
+ * 0. */
+plumb_id plumb_as_unit_component(struct plumb_program *program, struct instruction written);
 /* For the bounds of smoothstep's clamped `rise` over `width`, where its edges may be equal; or 0.
  */
 plumb_id plumb_step_share(struct plumb_program *program, plumb_id from, plumb_id to, plumb_id rise,

@@ -366,7 +366,8 @@ plumb_id plumb_as_rewritten(struct plumb_program *program, struct instruction wr
         return plumb_without_nan(program, written);
     if (!(written.immediate & IS_RELAXED) && plumb_is_hermite(program, written))
         return EMIT(MIN, plumb_operation(program, written), plumb_float(program, 1 + 16 * ULP));
-    plumb_id result = is_sum(written.op) ? in_any_order(program, written) : 0;
+    plumb_id result = is_sum(written.op) ? in_any_order(program, written)
+                                         : plumb_as_unit_component(program, written);
     plumb_id other = other_form(program, written);
     if (!other)
         return result;

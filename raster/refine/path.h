@@ -11,6 +11,8 @@ enum {
     MOST_DECISIONS = 12,
     MOST_DOUBTS = 512,
     CONSTANT_FORMS = 8, /* kept for constants on which GPUs differ */
+    SHEET_TEXTURES = 2,
+    SHEET_FORMS = 3 * SHEET_TEXTURES, /* and for textures that have sheets */
     /* A loop that a lane may have left for so many turns is not followed further. */
     MOST_UNSURE_TURNS = 48,
 };
@@ -48,11 +50,25 @@ struct path {
     struct decision decisions[MOST_DECISIONS];
 };
 
+/* Where each lane first met a sheet of one texture. */
+struct anchors {
+    const struct plumb_sheets *sheets; /* NULL if it is not in use */
+    struct form *errors[3];            /* there, and its slopes along x and y: each from -1 to 1 */
+    struct anchor {
+        uint32_t sheet;
+        int x, y;
+        float slope, clear, radius;
+    } by_lane[ROW];
+};
+
 struct walker {
     struct machine machine; /* first, so that it leads back here */
-    struct forms forms;     /* by register, then one for each operand, then the constants' */
+    struct forms
+        forms; /* by register, then one for each operand, then the constants' and the anchors' */
     int register_count;
     int32_t constants[CONSTANT_FORMS]; /* their offsets, or -1 */
+    struct anchors anchors[SHEET_TEXTURES];
+    bool met_sheets; /* in any run since this was cleared */
 
     const struct path *paths[ROW];
     uint8_t *decided;    /* by step: some lane has a decision for it */
@@ -111,6 +127,16 @@ static inline struct form *register_form(struct walker *walker, int32_t offset)
 const struct step *LEVEL(walk)(const struct machine *machine, const struct step *step,
                                const struct step *end);
 void LEVEL(walk_tap)(struct walker *walker, const struct step *step);
+
+/* The lanes in which a tap read just one texel, and which. */
+struct texels {
+    unsigned lanes;
+    int32_t at[2][ROW];
+};
+
+/* After a tap's results have their forms: those of depths may come to share a symbol. */
+void LEVEL(tie_to_sheets)(struct walker *walker, const struct step *step,
+                          const struct texels *read);
 
 /* The form of an operand, which for a constant is made now. */
 struct form *LEVEL(operand_form)(struct walker *walker, const struct step *step, int index);

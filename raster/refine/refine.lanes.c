@@ -4,7 +4,7 @@
 
 /* Each run of a lane costs 1, unless it follows alternatives, which would be lost for good. A
  * search that gains earns 8, and a row of searches that do not uses up all that a
- * block starts with. */
+ * block starts with. On sheets, one run settles most lanes, and none is denied that. */
 enum { NO_LANE = -1, FIRST_CREDIT = 16 * ROW };
 
 struct table {
@@ -99,8 +99,8 @@ static void seat(struct table *table, int first)
 {
     struct refining *refining = table->refining;
     const int below = refining->machine->quad_below;
-    for (bool found = false;
-         !found && table->credit > 0 && table->next * table->unit < refining->machine->rows * ROW;
+    for (bool found = false; !found && (table->credit > 0 || table->walker->met_sheets) &&
+                             table->next * table->unit < refining->machine->rows * ROW;
          table->next++) {
         for (int i = 0; i < table->unit; i++) {
             const int place = place_in_unit(table, table->next, i),
@@ -155,6 +155,8 @@ static void run_row(struct table *table)
     LEVEL(forms_start)(&walker->forms);
     memset(walker->constants, 0xff, sizeof walker->constants);
     memset(walker->decided, 0, (size_t)routine->step_count);
+    for (int i = 0; i < SHEET_TEXTURES; i++)
+        walker->anchors[i].sheets = NULL;
     walker->doubt_count = 0;
     walker->impossible = walker->abandoned = machine->live.rows[0] = 0;
     for (int lane = 0; lane < ROW; lane++) {
@@ -288,7 +290,7 @@ static bool refine_tier(struct refining *refining, struct lane_set wide, int *fa
 {
     const struct routine *routine = &refining->refinement->routine;
     const int registers = (int)(routine->register_words / RANGE_ROW),
-              forms = registers + 3 + CONSTANT_FORMS;
+              forms = registers + 3 + CONSTANT_FORMS + SHEET_FORMS;
     const size_t sizes[] = {in_lines(sizeof(struct table)), in_lines(sizeof(struct walker)),
                             (size_t)forms * sizeof(struct form),
                             routine->register_words * sizeof(int32_t),
@@ -306,6 +308,7 @@ static bool refine_tier(struct refining *refining, struct lane_set wide, int *fa
                                        .run_steps = LEVEL(walk)};
     walker->decided = (void *)(at + sizes[3]);
     walker->register_count = registers;
+    walker->met_sheets = false;
     table->refining = refining;
     table->unit = routine->uses_quads ? 4 : 1;
     table->wide = wide;

@@ -75,6 +75,7 @@ struct found {
     _Alignas(64) int32_t blames[2][ROW]; /* on what, and what share */
     int32_t identities[4][ROW];
     int case_count;
+    struct texels texels;
 };
 
 static void note_cases(struct walker *walker, const struct step *step,
@@ -164,6 +165,9 @@ static void walk_nearest(struct walker *walker, const struct step *step, struct 
             continue;
         }
         blames[0][lane] = NO_BLAME;
+        found->texels.lanes |= (unsigned)(x >= 0 && y >= 0) << lane;
+        found->texels.at[0][lane] = x;
+        found->texels.at[1][lane] = y;
         for (int channel = 0; channel < 4; channel++)
             if (tap.results[channel])
                 found->identities[channel][lane] = texel_identity(step, tap.texture, x, y, channel);
@@ -253,4 +257,6 @@ void LEVEL(walk_tap)(struct walker *walker, const struct step *step)
             store(form->owed + lane, radius * load(blames[1] + lane));
         }
     }
+    if (found.texels.lanes)
+        LEVEL(tie_to_sheets)(walker, step, &found.texels);
 }

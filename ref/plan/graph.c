@@ -182,6 +182,11 @@ static void find_needs(struct graph *graph, int surface)
     for (struct walk walk = {graph, graph->command_count - 1, 0}; walk.command >= 0; walk.command--)
         if (graph->nodes[walk.command].needed)
             plumb_each_access(plan, graph->nodes[walk.command].command, need_what_is_read, &walk);
+    for (int i = graph->version_count - 1; i >= 0; i--) {
+        struct version *version = &graph->versions[i];
+        if ((version->read_later |= version->read) && version->previous >= 0)
+            graph->versions[version->previous].read_later = true;
+    }
     for (int i = 0; i < plan->surface_count; i++) {
         struct version *version = &graph->versions[graph->surfaces[i]];
         version->shown |= version->needed && (!plan->transient || surface < 0 || surface == i);

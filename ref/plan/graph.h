@@ -25,6 +25,7 @@ struct version {
     int previous;        /* the version before it, or -1 */
     bool needed;         /* by the surface that was asked for */
     bool read;           /* by a command that is needed, and not only in a depth test */
+    bool read_later;     /* it is, or a version after it */
     bool shown;          /* under a name of its own */
     bool kept;           /* shown, or read after it has been written over */
     bool samples_needed; /* beyond the first */

@@ -217,6 +217,9 @@ static bool draw_samples(const struct plumb_run *run, struct ready_draw *ready)
     const bool refines = run->reading == PLUMB_BOUNDS && ready->pass.refines;
     if ((refines && depth &&
          !(ready->geometry.depth_writers = plumb_slice_depth_writers(run, command->depth))) ||
+        (refines && depth && depth->read_later && sample_count(run) == 1 &&
+         !(ready->geometry.sheets =
+               plumb_slice_sheets(run, command->depth, ready->geometry.keep_depth_stencil))) ||
         (refines && command->target_count > 0 && sample_count(run) == 1 &&
          plumb_version_made(run, command->targets[0])->read &&
          !(ready->pass.alternatives = plumb_slice_alternatives(run, command->targets[0]))))

@@ -23,6 +23,7 @@ struct contents {
     struct plumb_image_bounds *layers;       /* of a storage image, in its first layer's contents */
     struct plumb_alternatives *alternatives; /* of a screen pass's first target, or NULL */
     uint64_t *depth_writers;                 /* sample after sample, or NULL */
+    struct plumb_sheets *sheets;             /* or NULL */
 
     /* A buffer's. With no words, it is as it was given. */
     uint32_t *words;
@@ -116,6 +117,8 @@ bool plumb_slice_write(const struct plumb_run *run, struct plumb_slice slice, bo
 struct plumb_alternatives *plumb_slice_alternatives(const struct plumb_run *run,
                                                     struct plumb_slice slice);
 uint64_t *plumb_slice_depth_writers(const struct plumb_run *run, struct plumb_slice slice);
+struct plumb_sheets *plumb_slice_sheets(const struct plumb_run *run, struct plumb_slice slice,
+                                        bool load);
 
 /* The whole slice becomes `value`; or `from`, whose first sample stands for any that it lacks. */
 void plumb_slice_clear(const struct plumb_run *run, struct plumb_slice slice,

@@ -17,6 +17,7 @@ static void free_storage(struct contents *contents)
 {
     plumb_alternatives_destroy(contents->alternatives);
     free(contents->depth_writers);
+    free(contents->sheets);
     free(contents->layers);
     free(contents->words);
     free(contents->bounds);
@@ -220,7 +221,8 @@ bool plumb_slice_read(const struct plumb_run *run, struct plumb_slice slice, int
         own_ends(contents, sample < contents->sample_count ? sample : 0);
     *ends = (struct plumb_texture){.low = own.low,
                                    .high = own.high && !contents->given ? own.high : own.low,
-                                   .alternatives = contents->alternatives};
+                                   .alternatives = contents->alternatives,
+                                   .sheets = contents->sheets};
     return true;
 }
 
@@ -235,7 +237,8 @@ static bool take_over(const struct plumb_run *run, struct plumb_slice slice, str
                              .sample_count = heir->sample_count,
                              .layers = old->layers,
                              .alternatives = old->alternatives,
-                             .depth_writers = old->depth_writers};
+                             .depth_writers = old->depth_writers,
+                             .sheets = old->sheets};
     heir->own = taken.own;
     heir->sample_count = taken.sample_count;
     return true;
@@ -295,6 +298,22 @@ uint64_t *plumb_slice_depth_writers(const struct plumb_run *run, struct plumb_sl
         plumb_fail_memory(run->error);
     }
     return contents->depth_writers;
+}
+
+/* They go with the images, if those were taken over. Else something may still read them. */
+struct plumb_sheets *plumb_slice_sheets(const struct plumb_run *run, struct plumb_slice slice,
+                                        bool load)
+{
+    const struct plumb_rect size = whole_slice(run->plan, slice);
+    struct contents *before = found(run, slice), *contents = made(run, slice);
+    if (load && before->sheets && !before->filled) {
+        contents->sheets = before->sheets;
+        before->sheets = NULL;
+    } else if (!(contents->sheets =
+                     plumb_sheets_create(size.width, size.height, load ? before->sheets : NULL))) {
+        plumb_fail_memory(run->error);
+    }
+    return contents->sheets;
 }
 
 void plumb_slice_clear(const struct plumb_run *run, struct plumb_slice slice,

@@ -20,7 +20,7 @@ struct sweep {
     struct plumb_profile profile;
     const char *folder;
     struct plumb_error error;
-    int scenes, alarms, inconclusive, vouched, planted, caught, passed;
+    int scenes, alarms, inconclusive, vouched, planted, caught, passed, legal;
 };
 
 struct trial {
@@ -86,6 +86,22 @@ static bool judge_correct(struct sweep *sweep, struct trial *trial)
     return ok;
 }
 
+static bool report_miss(struct sweep *sweep, struct trial *trial, const struct plumb_node *fault,
+                        const struct plumb_image *image, const struct plumb_verdict *verdict)
+{
+    bool legal;
+    if (!fault_is_legal(sweep->engine, &trial->plan, &sweep->profile, trial->surface,
+                        &trial->correct, image, &legal, &sweep->error))
+        return false;
+    char what[128];
+    snprintf(what, sizeof what, "missed %s (%s%s)", fault_text(fault, "name"),
+             plumb_outcome_name(verdict->outcome), legal ? ", legal" : "");
+    sweep->legal += legal;
+    sweep->passed += !legal && verdict->outcome == PLUMB_PASS;
+    report(trial, what, verdict);
+    return keep(sweep, trial, "right", &trial->correct) && keep(sweep, trial, "faulty", image);
+}
+
 static bool try_fault(struct sweep *sweep, struct trial *trial, const struct plumb_node *fault,
                       bool *visible)
 {
@@ -98,17 +114,10 @@ static bool try_fault(struct sweep *sweep, struct trial *trial, const struct plu
          visibly_different(sweep->engine, &trial->correct, &image, visible, error)) &&
         (!*visible || plumb_judge_capture(trial->judge, trial->surface, &image, &verdict, error));
     if (ok && *visible) {
-        char what[128];
-        snprintf(what, sizeof what, "missed %s (%s)", fault_text(fault, "name"),
-                 plumb_outcome_name(verdict.outcome));
-        sweep->passed += verdict.outcome == PLUMB_PASS;
         sweep->planted++;
         sweep->caught += verdict.outcome == PLUMB_MISMATCH;
-        if (verdict.outcome != PLUMB_MISMATCH) {
-            report(trial, what, &verdict);
-            ok = keep(sweep, trial, "right", &trial->correct) &&
-                 keep(sweep, trial, "faulty", &image);
-        }
+        ok =
+            verdict.outcome == PLUMB_MISMATCH || report_miss(sweep, trial, fault, &image, &verdict);
     }
     plumb_image_destroy(&image);
     return ok || plumb_fail_at(error, "%s", fault_text(fault, "name"));
@@ -201,9 +210,10 @@ int main(int argc, char **argv)
         }
     }
     printf("%s, %s: %d scenes, %d false alarms, %d inconclusive, %d vouched for; %d of %d planted "
-           "faults caught, %d pass\n",
+           "faults caught, %d legal, %d others pass\n",
            plumb_driver_info(sweep.driver)->name, sweep.profile.name, sweep.scenes, sweep.alarms,
-           sweep.inconclusive, sweep.vouched, sweep.caught, sweep.planted, sweep.passed);
+           sweep.inconclusive, sweep.vouched, sweep.caught, sweep.planted, sweep.legal,
+           sweep.passed);
     catalogue_close(&sweep.catalogue);
     plumb_engine_destroy(sweep.engine);
     plumb_driver_close(sweep.driver);

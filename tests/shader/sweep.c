@@ -5,6 +5,7 @@
  * Each shader is run as it is, which must not be a mismatch, and with a visible fault, which
  * should. Prints a line for each, then the totals. The status is 1 if a right shader was a
  * mismatch. With PLUMB_CAUSES set, each fault that is caught is diagnosed too. */
+#include "judge/support/fault.h"
 #include "shader/support/random_shader.h"
 #include "support/support.h"
 
@@ -25,20 +26,21 @@ struct sweep {
     struct plumb_driver *driver; /* NULL: captures are read */
     const char *folder;
     bool causes;
-    int outcomes[PLUMB_INCONCLUSIVE + 1], vouched, planted, caught, passed;
+    int outcomes[PLUMB_INCONCLUSIVE + 1], vouched, planted, caught, passed, legal;
     struct plumb_error error;
 };
 
 struct subject {
     struct plumb_frame frame;
     struct plumb_plan plan;
-    struct plumb_image picture;
+    struct plumb_image picture, capture;
     int places, change;
 };
 
 static void close_subject(struct subject *subject)
 {
     plumb_image_destroy(&subject->picture);
+    plumb_image_destroy(&subject->capture);
     plumb_plan_destroy(&subject->plan);
     plumb_frame_destroy(&subject->frame);
 }
@@ -86,23 +88,20 @@ static bool plant(struct sweep *sweep, const struct subject *right, struct subje
     return true;
 }
 
-/* `subject` is not used if the captures are read. */
+/* Fills the subject's capture, and needs no more of it if the captures are read. */
 static bool judge_one(struct sweep *sweep, struct plumb_judge *judge, int surface,
-                      const struct subject *subject, const char *name,
-                      struct plumb_verdict *verdict)
+                      struct subject *subject, const char *name, struct plumb_verdict *verdict)
 {
     struct plumb_error *error = &sweep->error;
-    struct plumb_image capture = {0};
+    struct plumb_image *capture = &subject->capture;
     char path[4096];
     snprintf(path, sizeof path, "%s/%s.png", sweep->folder ? sweep->folder : "", name);
     bool ok = sweep->driver ? plumb_driver_load(sweep->driver, &subject->plan, error) &&
                                   plumb_driver_run(sweep->driver, error) &&
-                                  plumb_driver_read(sweep->driver, surface, &capture, error) &&
-                                  (!sweep->folder || plumb_image_write(&capture, path, error))
-                            : plumb_image_read(&capture, path, NULL, NULL, error);
-    ok = ok && plumb_judge_capture(judge, surface, &capture, verdict, error);
-    plumb_image_destroy(&capture);
-    return ok;
+                                  plumb_driver_read(sweep->driver, surface, capture, error) &&
+                                  (!sweep->folder || plumb_image_write(capture, path, error))
+                            : plumb_image_read(capture, path, NULL, NULL, error);
+    return ok && plumb_judge_capture(judge, surface, capture, verdict, error);
 }
 
 static int changed_line(uint64_t seed, int change)
@@ -129,17 +128,19 @@ static void report_cause(uint64_t seed, int change, const struct plumb_verdict *
 }
 
 static void report(struct sweep *sweep, uint64_t seed, const struct plumb_verdict *verdicts,
-                   bool planted)
+                   bool planted, bool legal)
 {
     sweep->outcomes[verdicts[0].outcome]++;
     sweep->vouched += verdicts[0].vouched > 0;
     sweep->planted += planted;
-    sweep->passed += planted && verdicts[1].outcome == PLUMB_PASS;
+    sweep->legal += legal;
+    sweep->passed += planted && !legal && verdicts[1].outcome == PLUMB_PASS;
     sweep->caught += planted && verdicts[1].outcome == PLUMB_MISMATCH;
     printf("%llu\t%s\t%s\t%.1f%% undecided", (unsigned long long)seed,
            plumb_outcome_name(verdicts[0].outcome),
            !planted                                ? "unplanted"
            : verdicts[1].outcome == PLUMB_MISMATCH ? "caught"
+           : legal                                 ? "legal"
            : verdicts[1].outcome == PLUMB_PASS     ? "passed"
                                                    : "missed",
            100 * verdicts[0].undecided_outline);
@@ -171,8 +172,14 @@ static bool try_seed(struct sweep *sweep, uint64_t seed)
     }
     if (ok && sweep->causes && sweep->driver && verdicts[1].outcome == PLUMB_MISMATCH)
         report_cause(seed, subjects[1].change, &verdicts[1]);
+    bool legal = false;
+    if (ok && planted && verdicts[1].outcome != PLUMB_MISMATCH)
+        ok = fault_is_legal(sweep->engine, &subjects->plan,
+                            sweep->profile ? sweep->profile : plumb_profile_at(0),
+                            subjects->plan.passes[0].picture, &subjects[0].capture,
+                            &subjects[1].capture, &legal, &sweep->error);
     if (ok)
-        report(sweep, seed, verdicts, planted);
+        report(sweep, seed, verdicts, planted, legal);
     plumb_judge_destroy(judge);
     close_subject(subjects);
     close_subject(subjects + 1);
@@ -213,10 +220,11 @@ int main(int argc, char **argv)
         ok = try_seed(&sweep, seed);
     if (ok)
         printf("%s: %d pass (%d vouched for), %d inconclusive, %d mismatches; %d of %d faults "
-               "caught, %d pass\n",
+               "caught, %d legal, %d others pass\n",
                sweep.driver ? plumb_driver_info(sweep.driver)->name : sweep.folder,
                sweep.outcomes[PLUMB_PASS], sweep.vouched, sweep.outcomes[PLUMB_INCONCLUSIVE],
-               sweep.outcomes[PLUMB_MISMATCH], sweep.caught, sweep.planted, sweep.passed);
+               sweep.outcomes[PLUMB_MISMATCH], sweep.caught, sweep.planted, sweep.legal,
+               sweep.passed);
     else
         fprintf(stderr, "%s\n", sweep.error.message);
     if (sweep.driver)

@@ -2,6 +2,7 @@
 file(GLOB piglit_sources CONFIGURE_DEPENDS shader/piglit/*.c)
 plumb_add_tool(piglit_runner ${piglit_sources})
 plumb_add_tool(sweep_shaders shader/sweep.c)
+target_link_libraries(sweep_shaders PRIVATE support_judge)
 add_dependencies(tests_shader piglit_runner sweep_shaders)
 foreach(driver IN ITEMS "gl;llvmpipe" "vulkan;lavapipe")
   list(GET driver 1 device)

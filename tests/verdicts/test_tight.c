@@ -5,8 +5,8 @@
 
 enum { RUNS = 6 };
 
-static const char *const names[] = {"flood", "marcher",   "mean",   "numbers", "ring",
-                                    "root",  "rotations", "smooth", "twice"};
+static const char *const names[] = {"facing", "flood", "floor",     "marcher", "mean", "numbers",
+                                    "ring",   "root",  "rotations", "smooth",  "twice"};
 
 static void for_each_scene(subject_test *test)
 {

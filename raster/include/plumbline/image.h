@@ -269,11 +269,19 @@ struct plumb_alternatives;
 struct plumb_alternatives *plumb_alternatives_create(int width, int height, uint32_t serial);
 void plumb_alternatives_destroy(struct plumb_alternatives *alternatives);
 
+/* For bounds: the depths that lie on one large triangle, and so share most of their error. */
+struct plumb_sheets;
+
+/* A copy of `from`, or if that is NULL with no depth on any. The caller frees it. NULL without
+ * memory. */
+struct plumb_sheets *plumb_sheets_create(int width, int height, const struct plumb_sheets *from);
+
 /* One image and the way to read it. Each level of a mip chain is a texture of its own. */
 struct plumb_texture {
     const struct plumb_image *low, *high; /* the same image, except when bounds are computed */
     struct plumb_sampler sampler;
     const struct plumb_alternatives *alternatives; /* as the pass that drew it left them, or NULL */
+    const struct plumb_sheets *sheets;             /* likewise */
     bool has_other_levels;
 };
 

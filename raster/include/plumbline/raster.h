@@ -136,6 +136,8 @@ struct plumb_geometry {
      * on. Start it as zeros. Triangles that are drawn again are then known to find their own depth.
      */
     uint64_t *depth_writers;
+    struct plumb_sheets
+        *sheets; /* likewise, with one sample: for later passes that read the depth */
     float clear_depth;
     uint8_t clear_stencil;
     /* Coverage and depth are taken this far from the pixel's centre, in 256ths of a pixel, while

@@ -1,8 +1,8 @@
 /* Queues every fragment that some correct GPU may draw, with the range of its depth and varyings.
  * As for the picture, the work is three flat loops: list the stamps, cover them, and queue them. */
 #include "pipeline/bounds/depth_stencil.h"
-#include "pipeline/bounds/interpolate.h"
 #include "pipeline/bounds/shared_edges.h"
+#include "pipeline/bounds/sheets.h"
 
 struct triangles {
     const uint32_t *indices[LANES];
@@ -17,9 +17,12 @@ struct triangles {
     struct line edges[3];
     vfloat rise[3]; /* within a stamp, at most, plus that 1 */
     struct plane_ranges planes;
+    bool has_sheets;
+    struct triangle_sheets sheets;
 };
 
-static void set_up(struct tile *tile, struct triangles *triangles, int count)
+static void set_up(struct tile *tile, struct triangles *triangles, const uint32_t *entries,
+                   int count)
 {
     struct triangle_ranges *ranges = &triangles->ranges;
     LEVEL(load_triangle_ranges)(tile->batch, triangles->indices, count, ranges);
@@ -56,6 +59,9 @@ static void set_up(struct tile *tile, struct triangles *triangles, int count)
         triangles->rise[j] = pick(certain, rise, splat(INFINITY));
     }
     LEVEL(set_up_planes)(tile, ranges, &edges, &triangles->planes);
+    if ((triangles->has_sheets = sheet_field_count(tile) > 0))
+        LEVEL(set_up_sheets)
+    (tile, ranges, &edges, &triangles->planes, entries, triangles->drawn, &triangles->sheets);
     for (int n = 0; tile->batch->primitive_varying >= 0 && n < count; n++) {
         struct uncertain_plane *plane =
             &triangles->planes.fields[FIELD_VARYINGS + tile->batch->primitive_varying];
@@ -318,6 +324,12 @@ LANE_FUNCTION void queue_fragments(struct tile *tile, const struct depth_stencil
                           load_range(depths + lane));
     if (batch->fragment.input_count > PLUMB_IN_INVERSE_W || tests_by_face(tile))
         queue_varyings(tile, triangles, &fragments, row, taken);
+    for (int lane = 0; triangles->has_sheets && lane < ROW; lane += LANES) {
+        const struct sample_points points = sample_points_of(triangles, &fragments, lane, NULL, 0);
+        LEVEL(queue_sheet)
+        (tile, &triangles->sheets, &points, row, lane, taken >> lane,
+         (fragments.possible & ~(unsigned)fragments.doubtful) >> lane);
+    }
 
     for (unsigned lanes = fragments.doubtful; lanes; lanes &= lanes - 1, fragments.first_doubt++)
         if (fragments.possible >> __builtin_ctz(lanes) & 1)
@@ -375,7 +387,7 @@ void LEVEL(cover_bounds)(struct tile *tile, const uint32_t *entries, int count)
     for (int first = 0; first < count && !tile->lost && !tile->own->out_of_memory; first += LANES) {
         for (int i = 0; i < LANES; i++)
             triangles.indices[i] = indices_of(batch, entries[least(first + i, count - 1)]);
-        set_up(tile, &triangles, least(LANES, count - first));
+        set_up(tile, &triangles, entries + first, least(LANES, count - first));
         cover_triangles(tile, worth_testing && can_test_early(tile, &tests) ? &tests : NULL,
                         &triangles);
     }

@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-struct corner {
-    double at[AT_DISTANCES + PLUMB_MAX_CLIP_DISTANCES];
-    double slide[4]; /* how far along its edge a cut may be, either way */
-};
-
 static int axis_of_plane(int plane)
 {
     return AT_Z - plane / 2;
@@ -25,8 +20,25 @@ static double inside_by(const struct batch *batch, int plane, const double *at)
     return (double)batch->scale[axis] * at[AT_W] + (plane % 2 ? -at[axis] : at[axis]);
 }
 
+/* A cut follows its edge's ends, but stays on its plane. */
+static void inherit_slides(const struct batch *batch, int plane, const struct clip_corner *a,
+                           const struct clip_corner *b, double from, double to,
+                           struct clip_corner *made)
+{
+    for (int i = 0; i < OWN_SLIDE; i++) {
+        double *slide = made->slides[i];
+        for (int axis = 0; axis < 4; axis++)
+            slide[axis] = (a->slides[i][axis] * to - b->slides[i][axis] * from) / (to - from);
+        const double back = plane < ALL_PLANES ? inside_by(batch, plane, slide) / (from - to) : 0;
+        for (int axis = 0; axis < 4; axis++)
+            slide[axis] += (b->at[axis] - a->at[axis]) * back;
+    }
+    if (plane < NEAR_AND_FAR_PLANES)
+        memcpy(made->slides[2 * plane + (from < 0)], made->slides[OWN_SLIDE], sizeof *made->slides);
+}
+
 static int cut(const struct batch *batch, int plane, const double errors[4],
-               const struct corner *corners, int count, struct corner kept[MAX_CORNERS])
+               const struct clip_corner *corners, int count, struct clip_corner kept[MAX_CORNERS])
 {
     int kept_count = 0;
     for (int i = 0; i < count && kept_count < MAX_CORNERS; i++) {
@@ -44,8 +56,9 @@ static int cut(const struct batch *batch, int plane, const double errors[4],
         for (int axis = 0; axis < AT_DISTANCES + batch->clip_count; axis++)
             kept[kept_count].at[axis] = a[axis] + (b[axis] - a[axis]) * share;
         for (int axis = 0; axis < 4; axis++)
-            kept[kept_count].slide[axis] = (b[axis] - a[axis]) * doubt;
-        kept_count++;
+            kept[kept_count].slides[OWN_SLIDE][axis] = (b[axis] - a[axis]) * doubt;
+        inherit_slides(batch, plane, &corners[i], &corners[(i + 1) % count], from, to,
+                       &kept[kept_count++]);
     }
     return kept_count;
 }
@@ -54,9 +67,9 @@ void plumb_clipped_polygon(const struct batch *batch, const struct clip_triangle
                            enum clip_planes planes, const double origin[2], struct polygon *polygon)
 {
     const double *errors = triangle->errors;
-    struct corner corners[2][MAX_CORNERS];
+    struct clip_corner corners[2][MAX_CORNERS];
     for (int i = 0; i < 3; i++) {
-        corners[0][i] = (struct corner){0};
+        corners[0][i] = (struct clip_corner){0};
         memcpy(corners[0][i].at, triangle->corners[i],
                (size_t)(AT_DISTANCES + batch->clip_count) * sizeof(double));
     }
@@ -67,13 +80,14 @@ void plumb_clipped_polygon(const struct batch *batch, const struct clip_triangle
     polygon->count = count;
     memcpy(polygon->origin, origin, sizeof polygon->origin);
     for (int i = 0; i < count; i++) {
-        const struct corner *corner = &corners[plane_count % 2][i];
-        double inverse_w = 1 / corner->at[AT_W];
+        const struct clip_corner *corner = &corners[plane_count % 2][i];
+        const double inverse_w = 1 / corner->at[AT_W], *slide = corner->slides[OWN_SLIDE];
+        polygon->clip[i] = *corner;
         for (int axis = 0; axis < 2; axis++) {
             double pixels = corner->at[axis] * inverse_w;
             polygon->corners[i][axis] = pixels - origin[axis];
-            polygon->errors[i][axis] = (fabs(corner->slide[axis] - pixels * corner->slide[AT_W]) +
-                                        errors[axis] + fabs(pixels) * errors[AT_W]) *
+            polygon->errors[i][axis] = (fabs(slide[axis] - pixels * slide[AT_W]) + errors[axis] +
+                                        fabs(pixels) * errors[AT_W]) *
                                        fabs(inverse_w);
         }
     }

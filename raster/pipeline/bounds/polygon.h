@@ -13,11 +13,19 @@ struct clip_triangle {
     double errors[4]; /* of any corner */
 };
 
+/* A corner may slide with the cut that made it, and with each of the four cuts of the triangle's
+ * edges at the near and far planes. */
+enum { OWN_SLIDE = 4, SLIDES };
+
 struct polygon {
     int count;
     double origin[2];               /* from the viewport's centre */
     double corners[MAX_CORNERS][2]; /* in pixels from that origin */
     double errors[MAX_CORNERS][2];
+    struct clip_corner {
+        double at[AT_DISTANCES + PLUMB_MAX_CLIP_DISTANCES];
+        double slides[SLIDES][4]; /* how far it may be, either way */
+    } clip[MAX_CORNERS];
 };
 
 /* NVIDIA clips to the near and far planes alone, and llvmpipe to the sides of the view and the clip

@@ -3,6 +3,7 @@
  * them, and one that may pass widens them. */
 #include "pipeline/bounds/depth_stencil.h"
 #include "pipeline/bounds/shared_edges.h"
+#include "pipeline/bounds/sheets.h"
 #include "pipeline/bounds/twins.h"
 
 #include <stdlib.h>
@@ -185,6 +186,18 @@ static void write_first_target(struct tile *tile, struct shaded shaded, struct c
     }
 }
 
+/* What is kept beside the depths, for a row that has passed its tests. */
+static void note_depths(const struct tile *tile, const struct depth_stencil *tests,
+                        const struct queued *passed, int row)
+{
+    if (!tests->depths || !tests->write_depth)
+        return;
+    if (tile->work->geometry->depth_writers)
+        plumb_note_writers(tile, passed);
+    if (tile->work->geometry->sheets)
+        LEVEL(note_sheets)(tile, passed, row);
+}
+
 static void merge_rows(struct tile *tile, const struct depth_stencil *tests, struct shaded shaded,
                        int first, int rows)
 {
@@ -210,8 +223,7 @@ static void merge_rows(struct tile *tile, const struct depth_stencil *tests, str
         queued->covered = (uint16_t)possibly;
         queued->certain = (uint16_t)certainly;
         tile->met[queued->stamp] |= queued->covered;
-        if (tile->work->geometry->depth_writers && tests->depths && tests->write_depth)
-            plumb_note_writers(tile, queued);
+        note_depths(tile, tests, queued, row);
     }
 
     struct colors colors[PLUMB_MAX_TARGETS];
@@ -253,8 +265,7 @@ static void write_anything(struct tile *tile, const struct depth_stencil *tests)
                                            load_range(tests->stencils + at)));
             }
             tile->rows[0] = (struct queued){.stamp = (uint16_t)stamp, .covered = lanes};
-            if (tile->work->geometry->depth_writers && tests->depths && tests->write_depth)
-                plumb_note_writers(tile, tile->rows);
+            note_depths(tile, tests, tile->rows, NO_ROW);
             tile->rows[0].certain = lanes;
             if (tile->work->pass->alternatives)
                 leave_alternatives(tile, tile->rows, (struct colors){0}, NULL);

@@ -1,10 +1,12 @@
 #include "judge/support/fault.h"
 
+#include "judge/spread.h"
 #include "judge/support/random_scene.h"
 
 #include <plumbline/io.h>
 #include <plumbline/scene.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,12 +192,41 @@ bool fault_capture(struct plumb_driver *driver, const struct plumb_frame *frame,
     return ok;
 }
 
+#define VISIBLE (2.5f / 255)
+
 bool visibly_different(struct plumb_engine *engine, const struct plumb_image *a,
                        const struct plumb_image *b, bool *different, struct plumb_error *error)
 {
     struct plumb_verdict verdict;
     bool ok =
         plumb_weigh(engine, &(struct plumb_evidence){.picture = a, .capture = b}, &verdict, error);
-    *different = ok && verdict.largest_difference > 2.5f / 255;
+    *different = ok && verdict.largest_difference > VISIBLE;
+    return ok;
+}
+
+bool fault_is_legal(struct plumb_engine *engine, const struct plumb_plan *plan,
+                    const struct plumb_profile *profile, int surface,
+                    const struct plumb_image *right, const struct plumb_image *faulty, bool *legal,
+                    struct plumb_error *error)
+{
+    enum { RUNS = 64 };
+    struct plumb_rendering run = {0};
+    struct spread spread = {0};
+    bool ok = true;
+    for (uint32_t seed = 0; ok && seed <= RUNS; seed++) {
+        const struct plumb_profile gpu = seed ? plumb_profile_legal_run(profile, seed) : *profile;
+        ok = plumb_run(engine, plan, &gpu, PLUMB_PICTURE, surface, &run, error) &&
+             plumb_spread_add(&spread, engine, plumb_rendered(plan, &run, surface).low, error);
+    }
+    *legal = ok;
+    for (int i = 0; *legal && i < 4 * right->width * right->height; i++) {
+        const int x = i / 4 % right->width, y = i / 4 / right->width, channel = i % 4;
+        const float value = plumb_image_value(faulty, x, y, channel);
+        *legal = !(fabsf(value - plumb_image_value(right, x, y, channel)) > VISIBLE) ||
+                 (value >= plumb_image_value(&spread.low, x, y, channel) - 1.01f / 255 &&
+                  value <= plumb_image_value(&spread.high, x, y, channel) + 1.01f / 255);
+    }
+    plumb_spread_destroy(&spread);
+    plumb_rendering_destroy(&run);
     return ok;
 }

@@ -40,4 +40,11 @@ bool fault_capture(struct plumb_driver *driver, const struct plumb_frame *frame,
 bool visibly_different(struct plumb_engine *engine, const struct plumb_image *a,
                        const struct plumb_image *b, bool *different, struct plumb_error *error);
 
+/* Whether legal runs draw what `faulty` has, to within a code, wherever it visibly differs from
+ * `right`. No judge can catch such a fault without failing some correct GPU. */
+bool fault_is_legal(struct plumb_engine *engine, const struct plumb_plan *plan,
+                    const struct plumb_profile *profile, int surface,
+                    const struct plumb_image *right, const struct plumb_image *faulty, bool *legal,
+                    struct plumb_error *error);
+
 #endif

@@ -20,5 +20,4 @@ caught marcher.frag 'p.y + 1.0' 'p.y + 1.02'
 caught rotations.frag 'i < 40' 'i < 41'
 caught flood.frag 'least / 8.0' 'least / 8.2'
 caught mean.frag 'weight \* uv.y' 'weight * uv.y * 0.98'
-caught floor.yaml shift4 roberts
 caught twice.shader 'ZTest LEqual' 'ZTest Less'

@@ -141,21 +141,45 @@ float plumb_image_value(const struct plumb_image *image, int x, int y, int chann
                   splat_int((int32_t)plumb_image_code(image, x, y, channel)))[0];
 }
 
-void plumb_image_read_row(const struct plumb_image *image, int y, int channel, float *values)
+LANE_FUNCTION void read_channel(struct channel place, const uint32_t *words, int width,
+                                float *values)
+{
+    int x = 0;
+    for (; x + LANES <= width; x += LANES) {
+        const vfloat some = decode(place, code_in(place, load_int(words + x)));
+        memcpy(values + x, &some, sizeof some);
+    }
+    if (x < width) {
+        const vfloat some = decode(place, code_in(place, load_int(words + x)));
+        memcpy(values + x, &some, (size_t)(width - x) * sizeof *values);
+    }
+}
+
+void plumb_image_read_channels(const struct plumb_image *image, int y, int first, int count,
+                               float *values, size_t stride)
 {
     PLUMB_DEFAULT_FPU;
     const struct plumb_format_info *format = plumb_format_info(image->format);
-    bool present = channel < format->channels;
-    struct channel place = channel_of(format, present ? channel : 0);
-    const uint32_t *words = plumb_image_row(image, place.plane, y);
-    for (int x = 0; x < image->width; x += LANES) {
-        vfloat some = present ? decode(place, code_in(place, load_int(words + x)))
-                              : splat(missing_channel(channel));
-        if (x + LANES <= image->width)
-            memcpy(values + x, &some, sizeof some);
+    for (int channel = first; channel < first + count; channel++, values += stride) {
+        if (channel >= format->channels) {
+            for (int x = 0; x < image->width; x++)
+                values[x] = missing_channel(channel);
+            continue;
+        }
+        const struct channel place = channel_of(format, channel);
+        const uint32_t *words = plumb_image_row(image, place.plane, y);
+        if (place.encoding == PLUMB_UNORM &&
+            place.bits == 8) /* with no decision left in the loop */
+            read_channel((struct channel){PLUMB_UNORM, 8, .shift = place.shift, .mask = 255}, words,
+                         image->width, values);
         else
-            memcpy(values + x, &some, (size_t)(image->width - x) * sizeof *values);
+            read_channel(place, words, image->width, values);
     }
+}
+
+void plumb_image_read_row(const struct plumb_image *image, int y, int channel, float *values)
+{
+    plumb_image_read_channels(image, y, channel, 1, values, 0);
 }
 
 void plumb_image_write_row(struct plumb_image *image, int y, int channel, const float *values)

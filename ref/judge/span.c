@@ -90,9 +90,9 @@ static void read_colors(struct colors *colors, const struct plumb_image *image, 
                         int y, int count)
 {
     struct plumb_image view = columns_of(image, x, count);
-    bool grey = plumb_format_info(image->format)->channels == 1 && channels == 4;
-    for (int channel = 0; channel < channels; channel++)
-        plumb_image_read_row(&view, y, grey && channel < 3 ? 0 : channel, colors->at[channel]);
+    plumb_image_read_channels(&view, y, 0, channels, (float *)colors->at, SPAN);
+    for (int i = 1; channels == 4 && plumb_format_info(image->format)->channels == 1 && i < 3; i++)
+        memcpy(colors->at[i], colors->at[0], (size_t)count * sizeof(float)); /* grey */
 }
 
 /* Room to store one channel of a span, to see what a format makes of it. */
@@ -283,6 +283,30 @@ static void weigh_long_integers(struct span *span, const struct comparison *comp
     }
 }
 
+static bool is_finite_format(enum plumb_format format)
+{
+    return plumb_format_codes(format) > 0;
+}
+
+/* A constant `finite` spares the loop all that is there for NaN and infinity. */
+static inline __attribute__((always_inline)) void
+measure(struct span *span, const struct comparison *comparison, int count, bool finite)
+{
+    const bool exact = comparison->exact;
+    for (int channel = 0; channel < comparison->channels; channel++) {
+        const float *value = span->capture.at[channel], *expected = span->expected.at[channel];
+        const float *low = span->low.at[channel], *high = span->high.at[channel];
+        for (int i = 0; i < count; i++) {
+            span->excess[i] = greater_of(span->excess[i],
+                                         finite ? greater_of(low[i] - value[i], value[i] - high[i])
+                                                : excess_of(value[i], low[i], high[i], exact));
+            span->difference[i] = greater_of(
+                span->difference[i], finite ? fabsf(value[i] - expected[i])
+                                            : excess_of(value[i], expected[i], expected[i], true));
+        }
+    }
+}
+
 void plumb_span_read(struct span *span, const struct comparison *comparison, int x, int y,
                      int count)
 {
@@ -306,17 +330,11 @@ void plumb_span_read(struct span *span, const struct comparison *comparison, int
     else if (has_long_integers(comparison->picture.format))
         weigh_long_integers(span, comparison, x, y, count);
 
-    bool exact = comparison->exact;
-    for (int channel = 0; channel < comparison->channels; channel++) {
-        const float *value = span->capture.at[channel], *expected = span->expected.at[channel];
-        const float *low = span->low.at[channel], *high = span->high.at[channel];
-        for (int i = 0; i < count; i++) {
-            span->excess[i] =
-                greater_of(span->excess[i], excess_of(value[i], low[i], high[i], exact));
-            span->difference[i] = greater_of(span->difference[i],
-                                             excess_of(value[i], expected[i], expected[i], true));
-        }
-    }
+    if (is_finite_format(comparison->picture.format) && comparison->fit == SAME_VALUES &&
+        !comparison->capture_fault)
+        measure(span, comparison, count, true);
+    else
+        measure(span, comparison, count, false);
 }
 
 static void encode_as_srgb(struct colors *colors, int count)

@@ -65,7 +65,7 @@ bool plumb_provide_ends(const struct plumb_run *run, struct plumb_image ends[2],
         if (wanted && image->words && image->format == format && image->width == size.width &&
             image->height == size.height)
             continue;
-        plumb_image_destroy(image);
+        plumb_spare_image(run->rendering->versions, image);
         if (wanted && !provide_image(run, image, format, size))
             return false;
     }

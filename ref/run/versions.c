@@ -36,17 +36,27 @@ static void forget(struct contents *contents)
     *contents = (struct contents){.own = contents->own, .sample_count = contents->sample_count};
 }
 
+static void spare_images(struct plumb_versions *versions, struct contents *contents)
+{
+    for (int i = 0; i < 2 * contents->sample_count; i++)
+        plumb_spare_image(versions, &contents->own[i / 2][i % 2]);
+    free_images(contents);
+}
+
+/* Their images stay as spares. */
 static void free_contents(struct plumb_versions *versions)
 {
-    for (int i = 0; i < versions->count; i++)
-        plumb_contents_free(&versions->contents[i]);
+    for (int i = 0; i < versions->count; i++) {
+        spare_images(versions, &versions->contents[i]);
+        free_storage(&versions->contents[i]);
+    }
     for (int i = 0; i < 2 * versions->surface_count; i++)
         plumb_image_destroy(&versions->surfaces[i / 2].upright[i % 2]);
-    for (int i = 0; i < versions->spare_count; i++)
-        plumb_image_destroy(&versions->spares[i]);
     free(versions->contents);
     free(versions->surfaces);
-    *versions = (struct plumb_versions){.graph = versions->graph};
+    versions->contents = NULL;
+    versions->surfaces = NULL;
+    versions->count = versions->surface_count = 0;
 }
 
 void plumb_versions_destroy(struct plumb_versions *versions)
@@ -54,6 +64,8 @@ void plumb_versions_destroy(struct plumb_versions *versions)
     if (!versions)
         return;
     free_contents(versions);
+    for (int i = 0; i < versions->spare_count; i++)
+        plumb_image_destroy(&versions->spares[i]);
     plumb_graph_destroy(&versions->graph);
     free(versions);
 }
@@ -82,7 +94,7 @@ bool plumb_versions_start(const struct plumb_run *run)
         struct plumb_slice slice = version->resource.slice;
         struct contents *contents = &versions->contents[i];
         if (version->writer >= 0 && !graph->nodes[version->writer].needed)
-            free_images(contents);
+            spare_images(versions, contents);
         forget(contents);
         if (version->writer >= 0 || slice.texture == PLUMB_NONE)
             continue;
@@ -335,9 +347,8 @@ static void release(struct plumb_versions *versions, struct contents *contents)
     if (contents->stand_ins > 0)
         return;
     struct contents *original = contents->original;
-    for (int i = 0; i < 2 * contents->sample_count; i++)
-        plumb_spare_image(versions, &contents->own[i / 2][i % 2]);
-    plumb_contents_free(contents);
+    spare_images(versions, contents);
+    free_storage(contents);
     *contents = (struct contents){0};
     for (int i = 0; i < versions->surface_count; i++) {
         struct shown *shown = &versions->surfaces[i];

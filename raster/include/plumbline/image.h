@@ -169,6 +169,9 @@ float plumb_image_value(const struct plumb_image *image, int x, int y, int chann
 /* The same for a whole row, `width` values, and its inverse by the portable profile's rules. */
 void plumb_image_read_row(const struct plumb_image *image, int y, int channel, float *values);
 void plumb_image_write_row(struct plumb_image *image, int y, int channel, const float *values);
+/* A row of `count` channels from `first` on. Each starts `stride` values after the last. */
+void plumb_image_read_channels(const struct plumb_image *image, int y, int first, int count,
+                               float *values, size_t stride);
 
 /* Of the format, size and texels; the same on every machine. */
 uint64_t plumb_image_hash(const struct plumb_image *image);

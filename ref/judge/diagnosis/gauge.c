@@ -87,6 +87,13 @@ static struct span_sums *sums_at(const struct gauge *gauge, int x, int y)
     return &gauge->sums[(size_t)y * (size_t)gauge->columns + (size_t)(x / SPAN)];
 }
 
+/* All its sums are then 0. */
+static bool is_just_the_picture(const struct comparison *comparison, int x, int y, int count)
+{
+    return comparison->capture.format == comparison->picture.format &&
+           have_same_span(&comparison->capture, &comparison->picture, x, y, count);
+}
+
 static void sum_own_picture(struct gauge *gauge, bool only_different)
 {
     const struct plumb_image *picture = gauge->picture;
@@ -95,7 +102,8 @@ static void sum_own_picture(struct gauge *gauge, bool only_different)
             struct span_sums *sums = sums_at(gauge, x, y);
             const int count = fewer_of(SPAN, picture->width - x);
             struct span span;
-            if (only_different && sums->difference == 0 && sums->outside == 0)
+            if (only_different ? sums->difference == 0 && sums->outside == 0
+                               : is_just_the_picture(&gauge->comparison, x, y, count))
                 continue;
             plumb_span_read(&span, &gauge->comparison, x, y, count);
             *sums = sum_span(gauge, &span, &span, count);
@@ -126,8 +134,9 @@ bool plumb_gauge_init(struct gauge *gauge, const struct plumb_evidence *evidence
                       struct plumb_error *error)
 {
     const struct plumb_image *picture = evidence->picture;
-    *gauge = (struct gauge){
-        .picture = picture, .most = 0x1p20f, .columns = (picture->width + SPAN - 1) / SPAN};
+    gauge->picture = picture;
+    gauge->most = 0x1p20f;
+    gauge->columns = (picture->width + SPAN - 1) / SPAN;
     const size_t count = (size_t)gauge->columns * (size_t)picture->height;
     if (!plumb_comparison_init(&gauge->comparison, evidence, error))
         return false;
@@ -143,7 +152,20 @@ bool plumb_gauge_init(struct gauge *gauge, const struct plumb_evidence *evidence
     gauge->most = (float)fmin(4 * excess / fmax(outside, 1), gauge->most);
     sum_own_picture(gauge, true);
     choose_window(gauge);
+    for (int i = 0; i < gauge->window.height; i++)
+        plumb_span_read(&gauge->window_rows[i], &gauge->comparison, gauge->window.x,
+                        gauge->window.y + i, gauge->window.width);
     return true;
+}
+
+/* The scene's own span: one of the window's, which every trial needs, or else read into `room`. */
+static const struct span *own_span(const struct gauge *gauge, int x, int y, int count,
+                                   struct span *room)
+{
+    if (x == gauge->window.x && y >= gauge->window.y && y < gauge->window.y + gauge->window.height)
+        return &gauge->window_rows[y - gauge->window.y];
+    plumb_span_read(room, &gauge->comparison, x, y, count);
+    return room;
 }
 
 struct totals {
@@ -191,13 +213,13 @@ bool plumb_gauge_errors(const struct gauge *gauge, const struct plumb_image *pic
         return false;
     memset(errors, 0, WINDOW_VALUES * sizeof *errors);
     for (int y = window.y; y < window.y + window.height; y++) {
-        struct span own, other;
-        plumb_span_read(&own, &gauge->comparison, window.x, y, window.width);
+        const struct span *own = &gauge->window_rows[y - window.y];
+        struct span other;
         plumb_span_read(&other, &comparison, window.x, y, window.width);
         for (int channel = 0; channel < comparison.channels; channel++, errors += SPAN)
             for (int i = 0; i < window.width; i++)
-                if (own.high.at[channel][i] - own.low.at[channel][i] <= gauge->most)
-                    errors[i] = limited(own.capture.at[channel][i] - other.expected.at[channel][i],
+                if (own->high.at[channel][i] - own->low.at[channel][i] <= gauge->most)
+                    errors[i] = limited(own->capture.at[channel][i] - other.expected.at[channel][i],
                                         16 * gauge->most);
     }
     return true;
@@ -217,9 +239,8 @@ static struct misfit read_rows(const struct gauge *gauge, const struct compariso
             if (picture->format != gauge->comparison.picture.format ||
                 !have_same_span(picture, &gauge->comparison.picture, x, y, count)) {
                 struct span own, other;
-                plumb_span_read(&own, &gauge->comparison, x, y, count);
                 plumb_span_read(&other, comparison, x, y, count);
-                sums = sum_span(gauge, &own, &other, count);
+                sums = sum_span(gauge, own_span(gauge, x, y, count, &own), &other, count);
                 *compared += count;
             }
             add_up(&is, sums);

@@ -11,9 +11,10 @@ struct gauge {
     float most;                        /* that one pixel counts for */
     int columns;
     struct span_sums *sums; /* of the scene's own picture, for each span of each row */
+    struct span window_rows[SPAN];
 };
 
-/* Free `sums` afterwards. */
+/* Start from all zeros, and free `sums` afterwards. */
 bool plumb_gauge_init(struct gauge *gauge, const struct plumb_evidence *evidence,
                       struct plumb_error *error);
 

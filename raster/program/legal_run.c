@@ -34,7 +34,10 @@ static plumb_id random_share(const struct run *run, plumb_id x, uint32_t salt)
 
 static plumb_id flushed_below(struct plumb_program *program, plumb_id x, float least)
 {
-    return EMIT(SELECT, EMIT(LESS, EMIT(ABS, x), NUMBER(least)), 0, x);
+    const struct instruction *maker = instruction_at(program, x);
+    while (maker->op == PLUMB_OP_COMPILED)
+        maker = instruction_at(program, maker->operands[0]);
+    return maker->op == PLUMB_OP_FLUSHED && least == FLT_MIN ? x : EMIT(FLUSHED, x, NUMBER(least));
 }
 
 static plumb_id flushed(const struct run *run, plumb_id x)
@@ -51,19 +54,12 @@ static plumb_id direction(const struct run *run, plumb_id x)
                                             : NUMBER(run->gpu.rounding == UPWARD ? 1 : -1);
 }
 
-/* `x` is a result rounded to nearest, and `residual` what that left out. A little over 2^-24 of x
- * moves it by just one step. */
+/* `x` is a result rounded to nearest, and `residual` what that left out. */
 static plumb_id rounded(const struct run *run, plumb_id x, plumb_id residual)
 {
     struct plumb_program *program = run->program;
-    if (run->gpu.rounding != TO_NEAREST) {
-        plumb_id way = direction(run, x), step = NUMBER(0x1.000002p-24f);
-        plumb_id up = EMIT(AND, EMIT(LESS, 0, way), EMIT(LESS, 0, residual));
-        plumb_id down = EMIT(AND, EMIT(LESS, way, 0), EMIT(LESS, residual, 0));
-        plumb_id moved = EMIT(FMA, EMIT(ABS, x), EMIT(SELECT, up, step, EMIT(NEG, step)), x);
-        x = EMIT(SELECT, EMIT(OR, up, down), moved, x);
-    }
-    return flushed(run, x);
+    return flushed(
+        run, run->gpu.rounding == TO_NEAREST ? x : EMIT(ROUNDED, x, residual, direction(run, x)));
 }
 
 static plumb_id as_half(const struct run *run, plumb_id x)
@@ -86,14 +82,12 @@ static plumb_id stepped(const struct run *run, plumb_id x)
     return run->gpu.halves && run->manner & IS_RELAXED ? as_half(run, x) : x;
 }
 
-/* The residual is that of Knuth's two-sum. */
 static plumb_id add(const struct run *run, plumb_id a, plumb_id b)
 {
     struct plumb_program *program = run->program;
     a = flushed(run, a);
     b = flushed(run, b);
-    plumb_id sum = EMIT(ADD, a, b), b_part = EMIT(SUB, sum, a), a_part = EMIT(SUB, sum, b_part);
-    return stepped(run, rounded(run, sum, EMIT(ADD, EMIT(SUB, a, a_part), EMIT(SUB, b, b_part))));
+    return stepped(run, rounded(run, EMIT(ADD, a, b), EMIT(RESIDUAL, a, b)));
 }
 
 static plumb_id multiply(const struct run *run, plumb_id a, plumb_id b)

@@ -194,6 +194,25 @@ LANE_FUNCTION struct range exact_range_of(enum plumb_op op, struct range a, stru
     case PLUMB_OP_DIVERGENT:
     case PLUMB_OP_UNWRITTEN: return as_range(anything_where(c.low & ~b.high, x));
     case PLUMB_OP_RANDOM: return as_range((struct interval){splat(-1), splat(1)});
+    case PLUMB_OP_FLUSHED: {
+        const vint most = pick_int(is_nan(y.high), (vint)splat(INFINITY), b.high);
+        return as_range(hull(as_interval((struct range){value_of(op, a.low, b.low, most),
+                                                        value_of(op, a.high, b.low, most)}),
+                             as_interval((struct range){value_of(op, a.low, most, most),
+                                                        value_of(op, a.high, most, most)})));
+    }
+    case PLUMB_OP_RESIDUAL:
+        return as_range(finite_or_anything(
+            pick_interval((x.low == x.high) & (y.low == y.high), point(sum_residual(x.low, y.low)),
+                          widen(point(splat(0)), (largest(x) + largest(y)) * ULP))));
+    case PLUMB_OP_ROUNDED: {
+        const vint unknown = is_nan(y.low) | is_nan((vfloat)c.low);
+        return as_range(finite_or_anything(
+            (struct interval){rounded_toward(x.low, pick(unknown, splat(-1), y.low),
+                                             pick(unknown, splat(-1), (vfloat)c.low)),
+                              rounded_toward(x.high, pick(unknown, splat(1), y.high),
+                                             pick(unknown, splat(1), (vfloat)c.high))}));
+    }
     case PLUMB_OP_BARE_ADD: return as_range((struct interval){x.low + y.low, x.high + y.high});
     case PLUMB_OP_TERMS: return as_range(interval_terms(x, y, as_interval(c)));
     case PLUMB_OP_TO_BITS: /* an interval does not record the sign of a zero */

@@ -7,7 +7,8 @@
 LANE_FUNCTION bool is_cheap(enum plumb_op op)
 {
     return (op <= PLUMB_OP_FRACT && (op != PLUMB_OP_FMA || LANES > 4)) ||
-           (op >= PLUMB_OP_LESS && op <= PLUMB_OP_INT_SELECT);
+           (op >= PLUMB_OP_LESS && op <= PLUMB_OP_INT_SELECT) || op == PLUMB_OP_FLUSHED ||
+           op == PLUMB_OP_RESIDUAL;
 }
 
 LANE_FUNCTION void apply(enum plumb_op op, int operands, const struct machine *machine,

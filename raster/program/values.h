@@ -52,6 +52,21 @@ LANE_FUNCTION vfloat random_share(vfloat x, vint seed)
     return confine(to_float((vint)bits >> 8) * (3 * 0x1p-23f), -1, 1);
 }
 
+/* Knuth's two-sum. */
+LANE_FUNCTION vfloat sum_residual(vfloat x, vfloat y)
+{
+    const vfloat sum = x + y, y_part = sum - x;
+    return (x - (sum - y_part)) + (y - y_part);
+}
+
+/* A little over 2^-24 of x moves it by just one step. */
+LANE_FUNCTION vfloat rounded_toward(vfloat x, vfloat residual, vfloat way)
+{
+    const vint up = (way > 0.0f) & (residual > 0.0f), down = (way < 0.0f) & (residual < 0.0f);
+    const vfloat step = splat(0x1.000002p-24f);
+    return pick(up | down, fused(magnitude(x), pick(up, step, -step), x), x);
+}
+
 /* With a constant `op`, this compiles to that operation alone. */
 LANE_FUNCTION vint value_of(enum plumb_op op, vint a, vint b, vint c)
 {
@@ -115,6 +130,9 @@ LANE_FUNCTION vint value_of(enum plumb_op op, vint a, vint b, vint c)
     case PLUMB_OP_FROM_HALF: return (vint)from_half(a);
     case PLUMB_OP_SHORTEN: return (vint)shorten(x, b);
     case PLUMB_OP_RANDOM: return (vint)random_share(x, b);
+    case PLUMB_OP_FLUSHED: return a & ~(magnitude(x) < y);
+    case PLUMB_OP_RESIDUAL: return (vint)sum_residual(x, y);
+    case PLUMB_OP_ROUNDED: return (vint)rounded_toward(x, y, z);
     case PLUMB_OP_NVIDIA_RECIPROCAL: return (vint)LEVEL(nvidia_reciprocal)(x);
     case PLUMB_OP_NVIDIA_SQRT: return (vint)LEVEL(nvidia_sqrt)(x);
     case PLUMB_OP_NVIDIA_RSQRT: return (vint)LEVEL(nvidia_rsqrt)(x);

@@ -105,7 +105,10 @@ enum plumb_type { PLUMB_TYPE_FLOAT, PLUMB_TYPE_INT, PLUMB_TYPE_BOOL };
     X(UNWRITTEN, unwritten, 3, FLOAT)                                                             \
     X(NEGATIVE_BASE, negative_base, 3, FLOAT)                                                     \
     X(UNORDERED_EDGES, smoothstep, 3, FLOAT)                                                      \
-    X(RANDOM, random, 2, FLOAT) /* from -1 to 1, by a's value and the integer b */                \
+    X(RANDOM, random, 2, FLOAT)     /* from -1 to 1, by a's value and the integer b */            \
+    X(FLUSHED, flushed, 2, FLOAT)   /* 0 if a is smaller than b */                                \
+    X(RESIDUAL, residual, 2, FLOAT) /* what a + b loses in rounding */                            \
+    X(ROUNDED, rounded, 3, FLOAT)   /* a, which has lost b, rounded toward c's sign instead */    \
     X(COPY, copy, 1, INT)                                                                         \
     X(COMPILED, compiled, 2, FLOAT) /* a, in the picture, is what a GPU's compiler makes of b */  \
     X(NVIDIA_RECIPROCAL, nvidia_reciprocal, 1, FLOAT)                                             \

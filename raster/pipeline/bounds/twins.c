@@ -85,7 +85,8 @@ void plumb_meet_twins(struct tile *tile)
                                                        : 0;
     const bool passes = compare & PLUMB_EQUAL && tests_only_depth(batch);
     uint16_t seen[STAMPS] = {0}, again[STAMPS] = {0};
-    if (!batch->signature)
+    /* A page that is read before it is written costs a second fault, on every processor. */
+    if (!batch->signature || !(tile->drawn_on || tile->work->geometry->keep_depth_stencil))
         return;
     for (struct queued *row = tile->rows; row < tile->rows + tile->row_count; row++) {
         for (unsigned lanes = row->covered; lanes; lanes &= lanes - 1) {

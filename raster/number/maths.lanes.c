@@ -232,6 +232,20 @@ static uint64_t quick_roots(uint64_t vectors, int32_t *results, const int32_t *x
 }
 #endif
 
+/* Those that have the same bits as the one a row before, as in a picture's flat parts. Where the
+ * first does not, the rest are not looked at. */
+static uint64_t repeated_vectors(uint64_t vectors, const int32_t *x, size_t stride)
+{
+    uint64_t repeats = 0;
+    EACH_VECTOR_OF (vectors &vectors << ROW / LANES, i) {
+        const int32_t *own = x + i / ROW * stride + i % ROW;
+        repeats |= (uint64_t)all_lanes(load_int(own) == load_int(own - stride)) << i / LANES;
+        if (!repeats)
+            break;
+    }
+    return repeats;
+}
+
 /* One vector's work is one long chain, too long for the processor to start on the next. */
 void LEVEL(powers)(uint64_t vectors, int32_t *results, const int32_t *x, size_t x_stride,
                    const int32_t *y, size_t y_stride)
@@ -239,6 +253,8 @@ void LEVEL(powers)(uint64_t vectors, int32_t *results, const int32_t *x, size_t 
 #define OPERANDS(i) \
     load(x + (i) / ROW * x_stride + (i) % ROW), load(y + (i) / ROW * y_stride + (i) % ROW)
     struct quick_exponent exponents[BLOCK / LANES];
+    const uint64_t repeats = y_stride == 0 ? repeated_vectors(vectors, x, x_stride) : 0;
+    vectors &= ~repeats;
 #ifdef X86_INT
     if (y_stride == 0)
         vectors = quick_roots(vectors, results, x, x_stride, y);
@@ -252,6 +268,8 @@ void LEVEL(powers)(uint64_t vectors, int32_t *results, const int32_t *x, size_t 
         store(results + i, finish_power(OPERANDS(i), &exponents[i / LANES]));
     EACH_VECTOR_OF (brief, i)
         store(results + i, brief_power(OPERANDS(i)));
+    EACH_VECTOR_OF (repeats, i)
+        store_int(results + i, load_int(results + i - ROW));
 #undef OPERANDS
 }
 

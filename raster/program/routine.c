@@ -213,9 +213,20 @@ static int product_operand(const struct compiler *compiler, plumb_id id)
     return -1;
 }
 
+/* The value of pow(abs(x), 2) is one product, which needs no call and so cuts no segment. */
+static bool is_square(const struct compiler *compiler, const struct step *step)
+{
+    const struct plumb_program *program = compiler->program;
+    return step->op == PLUMB_OP_POW && !compiler->options.ranges &&
+           instruction_at(program, (plumb_id)step->operands[0].offset / 2)->op == PLUMB_OP_ABS &&
+           is_constant(program, (plumb_id)step->operands[1].offset / 2, 2);
+}
+
 static struct step fused_step_for(const struct compiler *compiler, plumb_id id)
 {
     struct step step = step_for(compiler, id);
+    if (is_square(compiler, &step))
+        step.op = PLUMB_OP_SQUARE;
     int product = product_operand(compiler, id);
     if (product >= 0) {
         struct step inner = step_for(compiler, (plumb_id)step.operands[product].offset / 2);

@@ -203,18 +203,24 @@ static vec swiftshader_anisotropic(struct plumb_program *program, const struct p
     return mean;
 }
 
+/* Texels to a pixel, for a read that has derivatives. Sets `steps`. */
+static vec scale_of(struct plumb_program *program, const struct plumb_binding *image,
+                    const struct plumb_read *read, vec steps[2])
+{
+    bool was_precise = plumb_precise(program, true);
+    plumb_texel_steps(program, image, read, steps);
+    vec scale = plumb_scale_factor(program, steps);
+    plumb_precise(program, was_precise);
+    return scale;
+}
+
 /* Before any bias. `steps` are set, or left with no width if the read has no use for them. */
 static vec base_lod(struct plumb_program *program, const struct plumb_binding *image,
                     const struct plumb_read *read, vec steps[2])
 {
     steps[0] = steps[1] = (vec){0};
-    if (!read->along_x.width)
-        return part_of(read->lod, 0);
-    bool was_precise = plumb_precise(program, true);
-    plumb_texel_steps(program, image, read, steps);
-    vec scale = plumb_scale_factor(program, steps);
-    plumb_precise(program, was_precise);
-    return MAP(LOG2, scale);
+    return read->along_x.width ? MAP(LOG2, scale_of(program, image, read, steps))
+                               : part_of(read->lod, 0);
 }
 
 /* NVIDIA's unit takes biases and limits in whole 256ths. */
@@ -272,6 +278,28 @@ static bool has_quick_levels(const struct plumb_program *program, const struct p
             !has_nvidia_lookups(plumb_program_profile(program)));
 }
 
+/* Whether every level of detail up to 0 gives this picture the same. */
+static bool magnifies_alike(const struct plumb_program *program, const struct plumb_binding *image,
+                            const struct plumb_read *read)
+{
+    return program->untraced && !program->profile.rules.legal_run && !plumb_is_varied(program) &&
+           read->along_x.width && !read->bias.at[0] && image->sampler.lod_bias == 0 &&
+           !is_anisotropic(image) && has_quick_levels(program, image, read) &&
+           !needs_nvidia_lookup(program, image, read);
+}
+
+/* A block that only magnifies then needs no logarithm. */
+static vec minifying_lod(struct plumb_program *program, const struct plumb_binding *image,
+                         const struct plumb_read *read)
+{
+    vec steps[2];
+    const vec scale = scale_of(program, image, read, steps), minifies = MAP(LESS, NUMBER(1), scale);
+    plumb_branch(program, minifies.at[0]);
+    const vec lod = plumb_lod_by_rule(program, image, read, steps, MAP(LOG2, scale));
+    plumb_branch_end(program);
+    return MAP(SELECT, minifies, lod, NUMBER(0));
+}
+
 vec plumb_texture_read(struct plumb_program *program, const struct plumb_binding *image,
                        const struct plumb_read *read)
 {
@@ -281,7 +309,9 @@ vec plumb_texture_read(struct plumb_program *program, const struct plumb_binding
     const struct plumb_profile *profile = plumb_program_profile(program);
     const bool as_swiftshader = profile->rules.lod == PLUMB_LOD_RULE_SWIFTSHADER;
     vec steps[2] = {{0}}, texel = {0}, base = NUMBER(0), lod = base;
-    if (plumb_needs_lod(image)) {
+    if (plumb_needs_lod(image) && magnifies_alike(program, image, read)) {
+        lod = clamped(program, image, read, minifying_lod(program, image, read));
+    } else if (plumb_needs_lod(image)) {
         base = base_lod(program, image, read, steps);
         lod = steps[0].width ? plumb_lod_by_rule(program, image, read, steps, base) : base;
         lod = clamped(program, image, read, biased(program, image, read, lod));

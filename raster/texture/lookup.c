@@ -1,7 +1,6 @@
 /* Which texels a lookup reads, and what the picture makes of them. Weights have 8 bits along each
  * axis and between levels, so their products and the sum are all but exact in double. */
 #include "texture/lookup.h"
-#include "texture/filter.h"
 
 /* The texel across the edge that `axis` runs over. In half texels from the cube's centre, the faces
  * are at `size`, and the outermost texels at `size - 1`. */
@@ -58,25 +57,21 @@ static void add_level(const struct lookup *lookup, int level, int layer, const f
                       const int32_t offset[3], double weight, struct weighted_texels *read)
 {
     const struct plumb_binding *binding = &lookup->binding;
-    int first[3] = {0}, shares[3] = {0};
+    int first[3] = {0};
+    double shares[3] = {0};
     for (int i = 0; i < (binding->dimension == PLUMB_3D ? 3 : 2); i++) {
-        const struct axis axis = level_axis(binding, level, i);
-        const int position = linear_position(axis, splat(coordinates[i]))[0];
-        if (read->linear || lookup->kind == LOOKUP_GATHERED)
-            first[i] = position >> 8;
-        else if (plumb_is_cube(binding->dimension))
-            first[i] = least(nearest_texel(axis, splat(coordinates[i]))[0], axis.size - 1);
-        else
-            first[i] = nearest_texel(axis, splat(coordinates[i]))[0];
-        first[i] += greatest(-PLUMB_MAX_SIDE, least(offset[i], PLUMB_MAX_SIDE));
-        shares[i] = read->linear ? position & 255 : 0;
+        const struct footing footing =
+            footing_along(lookup, level_axis(binding, level, i), read->linear,
+                          splat(coordinates[i]), splat_int(offset[i]));
+        first[i] = footing.first[0];
+        shares[i] = footing.share[0];
     }
     for (int corner = 0; corner < (read->linear ? 8 : 1); corner++) {
         int at[3];
         double share = weight;
         for (int i = 0; i < 3; i++) {
             at[i] = first[i] + (corner >> i & 1);
-            share *= (corner >> i & 1 ? shares[i] : 256 - shares[i]) / 256.0;
+            share *= corner >> i & 1 ? shares[i] : 1 - shares[i];
         }
         add_texel(lookup, level, layer, at, share, read);
     }
@@ -99,7 +94,6 @@ static void find_sampled(const struct lookup *lookup, const int32_t *operands,
                          struct weighted_texels *read)
 {
     const struct plumb_binding *binding = &lookup->binding;
-    const struct plumb_sampler *sampler = &binding->sampler;
     float coordinates[3] = {float_of(operands[AT_U]), float_of(operands[AT_V]),
                             float_of(operands[AT_W])};
     int layer = nearest_layer(binding, float_of(operands[AT_LAYER]));
@@ -108,8 +102,7 @@ static void find_sampled(const struct lookup *lookup, const int32_t *operands,
     memcpy(read->uv, coordinates, sizeof read->uv);
 
     const float lod = float_of(operands[AT_LOD]);
-    read->linear = lookup->kind != LOOKUP_GATHERED &&
-                   (lod > 0 ? plumb_min_filter(sampler) : sampler->filter) == PLUMB_LINEAR;
+    read->linear = filters_linearly(lookup, splat(lod))[0];
     const int steps = level_steps(binding, splat(lod))[0];
     for (int i = 0; i < (steps & 255 ? 2 : 1); i++)
         add_level(lookup, (steps >> 8) + i, layer, coordinates, &operands[AT_OFFSET],

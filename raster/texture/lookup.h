@@ -4,7 +4,7 @@
 #ifndef PLUMB_TEXTURE_LOOKUP_H
 #define PLUMB_TEXTURE_LOOKUP_H
 
-#include "texture/sample.h"
+#include "texture/filter.h"
 
 enum lookup_kind {
     LOOKUP_FILTERED,
@@ -172,6 +172,35 @@ LANE_FUNCTION vint level_steps(const struct plumb_binding *binding, vfloat lod)
     return plumb_mip_filter(&binding->sampler) == PLUMB_LINEAR
                ? to_int(round_even(level * 256.0f))
                : 256 * to_int(round_up(level - 0.5f));
+}
+
+/* Along one axis: the first texel that a filter reads, before it is wrapped, and the next one's
+ * weight. That has 8 bits, so products of weights are exact. */
+struct footing {
+    vint first;
+    vfloat share;
+};
+
+LANE_FUNCTION struct footing footing_along(const struct lookup *lookup, struct axis axis,
+                                           bool linear, vfloat coordinate, vint offset)
+{
+    const vint position = linear_position(axis, coordinate);
+    vint first = position >> 8;
+    if (!linear && lookup->kind != LOOKUP_GATHERED)
+        first = lesser_int(
+            nearest_texel(axis, coordinate),
+            splat_int(plumb_is_cube(lookup->binding.dimension) ? axis.size - 1 : INT32_MAX));
+    return (struct footing){first + confine_int(offset, -PLUMB_MAX_SIDE, PLUMB_MAX_SIDE),
+                            linear ? to_float(position & 255) * 0x1p-8f : splat(0)};
+}
+
+/* A mask of the lanes whose filter is linear. */
+LANE_FUNCTION vint filters_linearly(const struct lookup *lookup, vfloat lod)
+{
+    const struct plumb_sampler *sampler = &lookup->binding.sampler;
+    return splat_int(-(lookup->kind != LOOKUP_GATHERED)) &
+           pick_int(lod > 0.0f, splat_int(-(plumb_min_filter(sampler) == PLUMB_LINEAR)),
+                    splat_int(-(sampler->filter == PLUMB_LINEAR)));
 }
 
 /* A normalised depth meets a reference from 0 to 1 (Vulkan, Depth Compare Operation). */

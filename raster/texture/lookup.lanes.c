@@ -1,6 +1,5 @@
 /* lookup.c's filter for a vector at a time. Lanes that read the same images are taken together. */
 #include "texture/lookup.h"
-#include "texture/filter.h"
 
 /* The texels that a group reads: in each of two levels, up to four. */
 struct corners {
@@ -34,17 +33,13 @@ LANE_FUNCTION void add_corners(const struct lookup *lookup, const struct plumb_t
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         const struct axis axis = level_axis(binding, level, i);
-        const vint position = linear_position(axis, group->uv[i]);
-        vint first = position >> 8;
-        if (!group->linear && lookup->kind != LOOKUP_GATHERED)
-            first = lesser_int(nearest_texel(axis, group->uv[i]),
-                               splat_int(is_cube ? axis.size - 1 : INT32_MAX));
-        first += group->offsets[i];
-        shares[i][1] = group->linear ? to_float(position & 255) * 0x1p-8f : splat(0);
-        shares[i][0] = 1.0f - shares[i][1];
+        const struct footing footing =
+            footing_along(lookup, axis, group->linear, group->uv[i], group->offsets[i]);
+        shares[i][1] = footing.share;
+        shares[i][0] = 1.0f - footing.share;
         for (int k = 0; k < 2; k++) {
-            texels[i][k] = wrap_texel(axis, first + k);
-            over_edge[i][k] = texels[i][k] != first + k;
+            texels[i][k] = wrap_texel(axis, footing.first + k);
+            over_edge[i][k] = texels[i][k] != footing.first + k;
         }
     }
     for (int i = 0; i < (group->linear ? 4 : 1); i++) {
@@ -99,27 +94,23 @@ static unsigned look_up(const struct lookup *lookup, const struct plumb_texture 
                         unsigned left)
 {
     const struct plumb_binding *binding = &lookup->binding;
-    const struct plumb_sampler *sampler = &binding->sampler;
     const bool is_cube = plumb_is_cube(binding->dimension);
     const vfloat at[3] = {load(operands[AT_U]), load(operands[AT_V]), load(operands[AT_W])},
                  lod = load(operands[AT_LOD]), reference = load(operands[AT_REFERENCE]);
-    struct group group = {.uv = {at[0], at[1]}};
-    for (int i = 0; i < 2; i++)
-        group.offsets[i] =
-            confine_int(load_int(operands[AT_OFFSET + i]), -PLUMB_MAX_SIDE, PLUMB_MAX_SIDE);
+    struct group group = {
+        .uv = {at[0], at[1]},
+        .offsets = {load_int(operands[AT_OFFSET]), load_int(operands[AT_OFFSET + 1])}};
     const vint layers = is_cube ? 6 * nearest_layers(binding, load(operands[AT_LAYER])) +
                                       faces_toward(at)
                                 : nearest_layers(binding, load(operands[AT_LAYER])),
-               steps = level_steps(binding, lod),
-               linear = pick_int(lod > 0.0f, splat_int(plumb_min_filter(sampler) == PLUMB_LINEAR),
-                                 splat_int(sampler->filter == PLUMB_LINEAR));
+               steps = level_steps(binding, lod), linear = filters_linearly(lookup, lod);
     const vfloat upper = to_float(steps & 255) * 0x1p-8f;
 
     unsigned undone = 0;
     while (left) {
         const int first = __builtin_ctz(left), level = steps[first] >> 8;
         group.layer = layers[first];
-        group.linear = linear[first] && lookup->kind != LOOKUP_GATHERED;
+        group.linear = linear[first];
         group.lanes = (layers == group.layer) & (steps >> 8 == level) & (linear == linear[first]);
         const unsigned alike = mask_bits(group.lanes) & left;
         if (is_cube)

@@ -13,10 +13,22 @@ LANE_FUNCTION void find_wrapped(const struct tap *tap, struct axis x, struct axi
     EACH_VECTOR_OF (scatter->vectors, i) {
         const vint across = linear_position(x, load(u + i / ROW * u_stride + i % ROW)),
                    down = linear_position(y, load(v + i / ROW * v_stride + i % ROW));
-        const vint left = wrap_texel(x, across >> 8),
-                   to_right = wrap_texel(x, (across >> 8) + 1) - left,
-                   upper = wrap_texel(y, down >> 8) * stride + left,
-                   lower = wrap_texel(y, (down >> 8) + 1) * stride + left;
+        const vint column = across >> 8, line = down >> 8;
+        vint upper, lower, to_right, spread;
+        if (x.wrap == PLUMB_CLAMP && /* whose taps are seldom at an edge */
+            !any_lane(column | line | (x.size - 2 - column) | (y.size - 2 - line))) {
+            to_right = splat_int(1);
+            upper = line * stride + column;
+            lower = upper + stride;
+            spread = within_quarters(upper);
+        } else {
+            const vint left = wrap_texel(x, column);
+            to_right = wrap_texel(x, column + 1) - left;
+            upper = wrap_texel(y, line) * stride + left;
+            lower = wrap_texel(y, line + 1) * stride + left;
+            spread = within_quarters(upper) | within_quarters(lower);
+            wrapped |= (uint64_t)!all_lanes(to_right == 1) << i / LANES;
+        }
         store_int(scatter->left[0] + i, upper);
         store_int(scatter->left[1] + i, lower);
         store_int(scatter->to_right + i, to_right);
@@ -24,9 +36,7 @@ LANE_FUNCTION void find_wrapped(const struct tap *tap, struct axis x, struct axi
         store(scatter->shares[1] + i, to_float(down & 255) * 0x1p-8f);
         weights[0] |= across;
         weights[1] |= down;
-        wrapped |= (uint64_t)!all_lanes(to_right == 1) << i / LANES;
-        close |= (uint64_t)all_lanes(((within_quarters(upper) | within_quarters(lower)) & ~3) == 0)
-                 << i / LANES;
+        close |= (uint64_t)all_lanes((spread & ~3) == 0) << i / LANES;
     }
     scatter->wrapped = wrapped;
     scatter->close = LANES > 4 ? close : 0;

@@ -1,6 +1,5 @@
 /* Linear comparisons in one image or one cube, which read their texels as quick taps do. Each stage
  * goes over the whole block, since one vector's work is a long chain. */
-#include "texture/filter.h"
 #include "texture/lookup.h"
 #include "texture/scatter.h"
 

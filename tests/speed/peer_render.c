@@ -8,14 +8,20 @@
 
 int main(int argc, char **argv)
 {
-    struct plumb_error error = {.message = "usage: peer_render SCENE OUT.png"};
+    struct plumb_error error = {.message = "usage: peer_render SCENE OUT.png [--set KEY=VALUE]..."};
+    enum { MOST_SETTINGS = 8 };
+    const char *settings[MOST_SETTINGS];
+    struct plumb_scene_options options = {.settings = settings};
+    for (int i = 4; i < argc && options.setting_count < MOST_SETTINGS; i += 2)
+        settings[options.setting_count++] = argv[i];
     struct plumb_frame frame = {0};
     struct plumb_plan plan = {0};
     struct plumb_image picture = {0};
     struct plumb_driver *driver = NULL;
     int surface;
     bool ok =
-        argc == 3 && plumb_scene_load(&frame, argv[1], NULL, &error) &&
+        argc == 3 + 2 * options.setting_count &&
+        plumb_scene_load(&frame, argv[1], &options, &error) &&
         plumb_plan_create(&plan, &frame, &error) &&
         plumb_plan_find(&plan, NULL, &surface, &error) &&
         (driver =

@@ -16,7 +16,7 @@ struct list *list_compiled(int seed, int fault)
 void check_lists(bool (*holds)(struct list *list))
 {
     const char *first = getenv("PLUMB_FIRST"), *many = getenv("PLUMB_COUNT");
-    int mixed[MAX_FEATURES], failures = 0;
+    int mixed[MAX_FEATURES] = {0}, failures = 0;
     const int count = many ? (int)strtol(many, NULL, 10)
                            : feature_count() + (TEST_STRIDE > 1 ? 0 : covering_seeds(mixed));
     for (int i = 0; i < count; i += TEST_STRIDE) {

@@ -49,7 +49,7 @@ expect() {
     local wanted=$1 status=0
     shift
     output=$("$@" 2>&1) || status=$?
-    ! on_qemu || output=$(sed '/^qemu: uncaught target signal/d' <<<"$output")
+    ! on_qemu || output=$(command -p sed '/^qemu: uncaught target signal/d' <<<"$output")
     ((status == wanted)) || fail "status $status, not $wanted, from: $*"$'\n'"$output"
 }
 

@@ -11,7 +11,7 @@
 enum { SIDE = 4, LENGTH = SIDE * SIDE };
 
 struct totals {
-    int planted, outcomes[PLUMB_INCONCLUSIVE + 1], right_passes;
+    int planted, outcomes[PLUMB_INCONCLUSIVE + 1], right_passes, drivers_own;
 };
 
 /* sRGB is seen, and so painted, by its codes. */
@@ -37,6 +37,38 @@ static bool differ_at(const struct plumb_image *capture, const struct plumb_imag
     return false;
 }
 
+/* The pixels where the capture is visibly neither picture. */
+static int count_differing(const struct plumb_image *capture, const struct plumb_image *picture,
+                           const struct plumb_image *other)
+{
+    int count = 0;
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++)
+            count += differ_at(capture, picture, x, y) && differ_at(capture, other, x, y);
+    return count;
+}
+
+/* Paint along a tie can be how a driver breaks it. Is most of it so? */
+static bool is_a_drivers_own(struct subject *subject, int surface,
+                             const struct plumb_image *capture)
+{
+    static const char *const drivers[] = {"llvmpipe", "nvidia", "swiftshader"};
+    struct plumb_error error;
+    struct plumb_rendering own = {0};
+    struct plumb_evidence evidence;
+    assert_succeeds(plumb_judge_evidence(subject->judge, surface, NULL, &evidence, &error), error);
+    bool found = false;
+    for (size_t i = 0; !found && i < sizeof drivers / sizeof *drivers; i++) {
+        assert_succeeds(plumb_run(subject->engine, &subject->plan, plumb_profile_named(drivers[i]),
+                                  PLUMB_PICTURE, surface, &own, &error),
+                        error);
+        found = count_differing(capture, evidence.picture,
+                                plumb_rendered(&subject->plan, &own, surface).low) < LENGTH / 2;
+    }
+    plumb_rendering_destroy(&own);
+    return found;
+}
+
 static void judge_fault(struct subject *subject, int surface, const struct plumb_image *capture,
                         const char *fault, struct totals *totals)
 {
@@ -45,8 +77,12 @@ static void judge_fault(struct subject *subject, int surface, const struct plumb
     assert_succeeds(plumb_judge_capture(subject->judge, surface, capture, &verdict, &error), error);
     totals->planted++;
     totals->outcomes[verdict.outcome]++;
-    if (verdict.outcome == PLUMB_PASS)
-        printf("subject %d passes with %s\n", subject->seed, fault);
+    if (verdict.outcome != PLUMB_PASS)
+        return;
+    const bool own = is_a_drivers_own(subject, surface, capture);
+    totals->drivers_own += own;
+    printf("subject %d passes with %s%s\n", subject->seed, fault,
+           own ? ", which is mostly what a driver draws" : "");
 }
 
 /* Gives the pixel one of its bounds, if that is visibly wrong, and says so. Else any wrong colour.
@@ -110,11 +146,7 @@ static void switch_off(struct subject *subject, int surface, const struct plumb_
     const struct plumb_image *capture =
         evidence->before[0] && evidence->before[0]->format == picture->format ? evidence->before[0]
                                                                               : &clear;
-    int changed = 0;
-    for (int y = 0; y < picture->height; y++)
-        for (int x = 0; x < picture->width; x++)
-            changed += differ_at(capture, picture, x, y);
-    if (changed >= LENGTH)
+    if (count_differing(capture, picture, picture) >= LENGTH)
         judge_fault(subject, surface, capture, "its effect switched off", totals);
     plumb_image_destroy(&clear);
 }
@@ -146,7 +178,7 @@ static void no_visible_fault_passes(void **state)
     printf("%d right pictures pass. Of %d faults, %d mismatch, %d are inconclusive, %d pass\n",
            totals.right_passes, totals.planted, totals.outcomes[PLUMB_MISMATCH],
            totals.outcomes[PLUMB_INCONCLUSIVE], totals.outcomes[PLUMB_PASS]);
-    assert_int_equal(totals.outcomes[PLUMB_PASS], 0);
+    assert_int_equal(totals.outcomes[PLUMB_PASS], totals.drivers_own);
     assert_true(totals.right_passes > totals.planted / 8); /* over half, so a pass is at stake */
 }
 

@@ -59,9 +59,11 @@ static void set_up(struct tile *tile, struct triangles *triangles, const uint32_
         triangles->rise[j] = pick(certain, rise, splat(INFINITY));
     }
     LEVEL(set_up_planes)(tile, ranges, &edges, &triangles->planes);
-    if ((triangles->has_sheets = sheet_field_count(tile) > 0))
+    triangles->has_sheets = sheet_field_count(tile) > 0;
+    if (triangles->has_sheets) {
         LEVEL(set_up_sheets)
-    (tile, ranges, &edges, &triangles->planes, entries, triangles->drawn, &triangles->sheets);
+        (tile, ranges, &edges, &triangles->planes, entries, triangles->drawn, &triangles->sheets);
+    }
     for (int n = 0; tile->batch->primitive_varying >= 0 && n < count; n++) {
         struct uncertain_plane *plane =
             &triangles->planes.fields[FIELD_VARYINGS + tile->batch->primitive_varying];

@@ -87,11 +87,11 @@ static struct span_sums *sums_at(const struct gauge *gauge, int x, int y)
     return &gauge->sums[(size_t)y * (size_t)gauge->columns + (size_t)(x / SPAN)];
 }
 
-/* All its sums are then 0. */
-static bool is_just_the_picture(const struct comparison *comparison, int x, int y, int count)
+static bool is_the_picture(const struct gauge *gauge, const struct plumb_image *image, int x, int y,
+                           int count)
 {
-    return comparison->capture.format == comparison->picture.format &&
-           have_same_span(&comparison->capture, &comparison->picture, x, y, count);
+    const struct plumb_image *picture = &gauge->comparison.picture;
+    return image->format == picture->format && have_same_span(image, picture, x, y, count);
 }
 
 static void sum_own_picture(struct gauge *gauge, bool only_different)
@@ -103,7 +103,7 @@ static void sum_own_picture(struct gauge *gauge, bool only_different)
             const int count = fewer_of(SPAN, picture->width - x);
             struct span span;
             if (only_different ? sums->difference == 0 && sums->outside == 0
-                               : is_just_the_picture(&gauge->comparison, x, y, count))
+                               : is_the_picture(gauge, &gauge->comparison.capture, x, y, count))
                 continue;
             plumb_span_read(&span, &gauge->comparison, x, y, count);
             *sums = sum_span(gauge, &span, &span, count);
@@ -236,8 +236,7 @@ static struct misfit read_rows(const struct gauge *gauge, const struct compariso
             const int count = fewer_of(SPAN, picture->width - x);
             struct span_sums sums = *sums_at(gauge, x, y);
             add_up(&was, sums);
-            if (picture->format != gauge->comparison.picture.format ||
-                !have_same_span(picture, &gauge->comparison.picture, x, y, count)) {
+            if (!is_the_picture(gauge, picture, x, y, count)) {
                 struct span own, other;
                 plumb_span_read(&other, comparison, x, y, count);
                 sums = sum_span(gauge, own_span(gauge, x, y, count, &own), &other, count);
